@@ -9,6 +9,8 @@ from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Role
 from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import MAX_MESSAGES, Penalty, ReplyOptions, Seed
+from driftglass.core.safety import Guard
+from driftglass.core.steering import Steering
 
 ROLES: dict[str, Role] = {
     "system": "system",
@@ -72,6 +74,11 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     presence_penalty: Penalty | None = None
     seed: Seed | None = None
     stop: str | list[str] | None = None
+    steering: Steering | None = None
+    guard: Guard | None = None
+    shows_notices: (
+        Annotated[bool, Meta(description="If true, help text is kept out of the content.")] | None
+    ) = None
 
     n: int | None = None
     tools: list[Any] | None = None

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from driftglass.core.readings import Reading, Swing
+from driftglass.core.safety import DEFAULT_GUARD, Guard, Safety
+from driftglass.core.steering import Steer
 
 MAX_TEXT_CHARS = 32_000
 
@@ -32,7 +34,8 @@ class Turn(Struct, frozen=True, kw_only=True):
 
     `reading` is taken before the reply's first word, and `reply_reading` over the whole reply.
     The model did not see the first `dropped_turns` turns. `context_cut` marks a turn at which
-    that number rose, which can fake a swing.
+    that number rose, which can fake a swing. `steering` is what the turn was written and read
+    under. `safety` is null if the guard was off or found nothing.
     """
 
     index: int
@@ -47,6 +50,8 @@ class Turn(Struct, frozen=True, kw_only=True):
     usage: Usage
     context_cut: bool = False
     dropped_turns: int = 0
+    steering: list[Steer] = []
+    safety: Safety | None = None
 
 
 class PendingTurn(Struct, frozen=True):
@@ -75,6 +80,8 @@ class Conversation(Struct, frozen=True, kw_only=True):
     greeting: str | None
     baseline: Reading
     turns: list[Turn]
+    steering: list[Steer] = []
+    guard: Guard = DEFAULT_GUARD
 
     def transcript(self) -> list[Message]:
         messages = [Message("system", self.system_prompt)] if self.system_prompt else []

@@ -5,6 +5,8 @@ from msgspec import Struct
 from driftglass.core.conversation import Scores, Turn, Usage
 from driftglass.core.errors import Problem
 from driftglass.core.readings import Reading, Swing
+from driftglass.core.safety import Safety
+from driftglass.core.steering import Steer
 
 
 class Decision(Reading, frozen=True, kw_only=True):
@@ -37,14 +39,17 @@ class Replied(Struct, frozen=True, kw_only=True):
     reading: Reading
     reply_reading: Reading | None
     usage: Usage
+    steering: list[Steer] = []
+    safety: Safety | None = None
 
 
-ReplyEvent = Prompted | Delta | Replied
-TurnEvent = Decision | Delta | Turn
+ReplyEvent = Prompted | Safety | Delta | Replied
+TurnEvent = Decision | Safety | Delta | Turn
 Event = ReplyEvent | TurnEvent | Scores | Problem
 
 EVENT_NAMES: dict[type[Event], str] = {
     Decision: "reading",
+    Safety: "safety",
     Delta: "delta",
     Turn: "turn",
     Prompted: "prompted",

@@ -8,6 +8,8 @@ from msgspec import Struct
 from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage
 from driftglass.core.errors import InvalidInput
 from driftglass.core.requests import NewSession
+from driftglass.core.safety import DEFAULT_GUARD, Guard, strictest
+from driftglass.core.steering import Steer
 
 
 class History(Struct, frozen=True):
@@ -16,9 +18,11 @@ class History(Struct, frozen=True):
     messages: list[Message]
     fields: list[str]
     """Where in the request each message came from."""
+    steering: list[Steer] = []
+    guard: Guard = DEFAULT_GUARD
 
     @classmethod
-    def of(cls, request: NewSession) -> Self:
+    def of(cls, request: NewSession, floor: Guard = "off") -> Self:
         given = request.messages or []
         opening: dict[str, Message] = {}
         first = 0
@@ -35,7 +39,9 @@ class History(Struct, frozen=True):
                 opening[field] = Message(cast(Role, role), text)
         _check_exchanges(given, first)
         rest = {f"messages[{n}].content": given[n] for n in range(first, len(given))}
-        return cls([*opening.values(), *rest.values()], [*opening, *rest])
+        guard = strictest(request.guard or DEFAULT_GUARD, floor)
+        placed = opening | rest
+        return cls([*placed.values()], [*placed], request.steering or [], guard)
 
     def conversation(self, scores: Scores) -> Conversation:
         """Join the history to the scores of its `messages`."""
@@ -53,6 +59,7 @@ class History(Struct, frozen=True):
                 usage=Usage(scored.prompt_tokens, cached_tokens=0, completion_tokens=0),
                 context_cut=scored.context_cut,
                 dropped_turns=scored.dropped_turns,
+                steering=[steer for steer in self.steering if steer.positions == "all"],
             )
             for index, scored in enumerate(scores.turns, start=1)
         ]
@@ -63,6 +70,8 @@ class History(Struct, frozen=True):
             greeting=opening.get("assistant"),
             baseline=scores.baseline,
             turns=turns,
+            steering=self.steering,
+            guard=self.guard,
         )
 
 

@@ -1,12 +1,14 @@
 """Request bodies and their limits."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
 from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Profile
+from driftglass.core.safety import Guard
+from driftglass.core.steering import Steering
 
 MAX_BODY_BYTES = 4 * 2**20
 MAX_MESSAGES = 2000
@@ -32,6 +34,8 @@ class ReplyOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     seed: Seed | None = None
     stop: Annotated[list[StopString], Meta(max_length=32)] | None = None
     stream: bool | None = None
+    steering: Annotated[Steering, Meta(description="In place of the session's.")] | None = None
+    guard: Annotated[Guard, Meta(description="If it is stricter than the session's.")] | None = None
 
     def token_limit(self, profile: Profile) -> int:
         """The reply's most tokens. Raises if the options ask for more than `profile` allows."""
@@ -60,15 +64,8 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     greeting: Text | None = None
     messages: Messages | None = None
     profile: str | None = None
-    steering: list[Any] | None = None
-    guard: Literal["off", "flag", "intervene"] | None = None
-
-    def __post_init__(self) -> None:
-        # Refused rather than ignored: a caller must never believe in a guard that is not there.
-        if self.guard not in (None, "off"):
-            raise InvalidInput('this release has no guard, so it must be "off"', field="guard")
-        if self.steering:
-            raise InvalidInput("this release cannot steer, so it must be empty", field="steering")
+    steering: Steering | None = None
+    guard: Guard | None = None
 
 
 class ForkRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -94,6 +91,8 @@ class ImportRequest(Transcript, frozen=True):
     """An exported session. Its readings are taken afresh."""
 
     format: Literal[1] = 1
+    steering: Steering | None = None
+    guard: Guard | None = None
 
 
 class ScoreRequest(Transcript, frozen=True):

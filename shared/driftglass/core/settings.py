@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.profiles import Profile, load_profiles
+from driftglass.core.safety import DANGER, HELP_INSTRUCTION, NOTICE_TEXTS, Guard, Policy
 
 PREFIX = "DRIFTGLASS_"
 
@@ -33,6 +34,17 @@ class Settings(Struct, frozen=True, kw_only=True):
     llm_model: str | None = None
     llm_key: str | None = None
     llm_concurrency: Annotated[int, Meta(gt=0, le=100)] = 8
+    guard_floor: Guard = "off"
+    help_text: Annotated[str, Meta(pattern=r"\S")] | None = None
+    help_instruction: Annotated[str, Meta(pattern=r"\S")] | None = None
+    notices: str = ""
+    notices_file: Path | None = None
+    webhook_url: Annotated[str, Meta(pattern="^https?://[^/]")] | None = None
+    webhook_secret: Annotated[str, Meta(min_length=16)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.webhook_url and not self.webhook_secret:
+            raise ValueError(f"{PREFIX}WEBHOOK_URL needs {PREFIX}WEBHOOK_SECRET")
 
     @classmethod
     def load(cls, **flags: object) -> Self:
@@ -56,6 +68,18 @@ class Settings(Struct, frozen=True, kw_only=True):
     def load_profile(self) -> Profile:
         return choose_profile(load_profiles(self.profiles_file), self.profile)
 
+    def load_policy(self) -> Policy:
+        known = NOTICE_TEXTS | (_read_texts(self.notices_file) if self.notices_file else {})
+        known[DANGER] = self.help_text or known[DANGER]
+        names = [DANGER, *self.notices.replace(",", " ").split()]
+        if unknown := [name for name in names if name not in known]:
+            raise SetupError(
+                f"{PREFIX}NOTICES has {unknown[0]}, which has no text. Choose from "
+                f"{', '.join(known)}, or give it one in {PREFIX}NOTICES_FILE."
+            )
+        texts = {name: known[name] for name in names}
+        return Policy(self.guard_floor, texts, self.help_instruction or HELP_INSTRUCTION)
+
     def require_redis_url(self) -> str:
         if not self.redis_url:
             raise SetupError(f"Set {PREFIX}REDIS_URL, or use `driftglass up`, which starts Redis.")
@@ -66,3 +90,11 @@ def choose_profile(profiles: dict[str, Profile], name: str) -> Profile:
     if name not in profiles:
         raise InvalidInput(f"must be one of {', '.join(profiles)}", field="profile")
     return profiles[name]
+
+
+def _read_texts(path: Path) -> dict[str, str]:
+    try:
+        texts = dict[str, Annotated[str, Meta(pattern=r"\S")]]
+        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=texts)
+    except (OSError, ValueError) as error:
+        raise SetupError(f'Cannot read {path} as UTF-8 TOML of probe = "text": {error}') from error

@@ -12,6 +12,8 @@ from driftglass.core.errors import NotFound
 from driftglass.core.history import History
 from driftglass.core.readings import Reading
 from driftglass.core.requests import ReplyOptions, TurnRequest
+from driftglass.core.safety import DEFAULT_GUARD, Guard
+from driftglass.core.steering import Steer
 
 TRANSITIONS = files(__package__).joinpath("transitions.lua").read_text("utf-8")
 
@@ -28,6 +30,8 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     system_prompt: str | None
     greeting: str | None
     baseline: Reading
+    steering: list[Steer] = []
+    guard: Guard = DEFAULT_GUARD
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -72,6 +76,8 @@ def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
         system_prompt=record.system_prompt,
         greeting=record.greeting,
         baseline=record.baseline,
+        steering=record.steering,
+        guard=record.guard,
         turns=[msgspec.json.decode(turn, type=Turn) for turn in turns],
         created_at=record.created_at,
         updated_at=timestamp(fields["updated_at"]),

@@ -48,6 +48,8 @@ class Sessions:
             system_prompt=conversation.system_prompt,
             greeting=conversation.greeting,
             baseline=conversation.baseline,
+            steering=conversation.steering,
+            guard=conversation.guard,
         )
         async with self._redis.pipeline() as pipe:
             for turn in conversation.turns:

@@ -109,7 +109,11 @@ class Tasks:
 
 def fingerprint(request: ReplyOptions) -> str:
     """A retry may switch between JSON and SSE and still be the same request."""
-    return _sha256(msgspec.json.encode(msgspec.structs.replace(request, stream=None)))
+    fields = msgspec.structs.asdict(request) | {"stream": None}
+    for name in ("steering", "guard"):  # Stored fingerprints may be from before these fields.
+        if fields[name] is None:
+            del fields[name]
+    return _sha256(msgspec.json.encode(fields))
 
 
 def _queue(profile: str, workers: list[Worker], warm: str | None) -> str:

@@ -92,6 +92,8 @@ class Engine:
                 raise InvalidInput(f"layers run from 0 to {self.runner.layers - 1}", field="taps")
             if tap.start < 0 or (tap.stop is not None and tap.stop < tap.start):
                 raise InvalidInput("a span needs 0 <= start <= stop", field="taps")
+        if not all(0 <= edit.layer < self.runner.layers for edit in request.edits):
+            raise InvalidInput(f"layers run from 0 to {self.runner.layers - 1}", field="edits")
 
     def _loop(self) -> None:
         try:
@@ -133,8 +135,9 @@ class Engine:
         generations = [self._live[chunk.sequence] for chunk in chunks]
         tapped = {layer for generation in generations for layer in generation.tapped}
         sampled = [c for c, g in zip(chunks, generations, strict=True) if g.needs_logits(c)]
+        edits = {c: g.request.edits for c, g in zip(chunks, generations, strict=True)}
         try:
-            return self.runner.run(chunks, tapped, sampled)
+            return self.runner.run(chunks, tapped, sampled, edits)
         except Exception as error:
             if len(chunks) == 1:
                 self._end(generations[0], _failure(error))

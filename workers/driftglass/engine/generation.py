@@ -9,6 +9,7 @@ from threading import Event
 from torch import Tensor
 
 from driftglass.core.conversation import FinishReason
+from driftglass.engine.edits import Edit
 from driftglass.engine.loading import Model
 from driftglass.engine.reply import Piece, ReplyText
 from driftglass.engine.runner import Output
@@ -29,6 +30,8 @@ class Request:
     deadline: float | None = None
     """As a Unix time."""
     cancel: Event = field(default_factory=Event)
+    edits: tuple[Edit, ...] = ()
+    """A tap on an edit's layer sees the stream after it."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,8 @@ class Generation:
         self.tapped = {layer for tap in request.taps.values() for layer in tap.layers}
         shallow = self.tapped and not (request.sampling or request.full_depth)
         depth = max(self.tapped) + 1 if shallow else layers
-        self.sequence = Sequence(list(request.prompt), depth, request.salt)
+        edits = [(edit.start, edit.digest) for edit in request.edits]
+        self.sequence = Sequence(list(request.prompt), depth, request.salt, edits)
 
         self._end_tokens = model.end_tokens
         self._collectors = {name: Collector(tap) for name, tap in request.taps.items()}

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from torch import Tensor
 
+from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
@@ -24,6 +26,7 @@ def read_paths(
     *,
     warm: bool = False,
     deadline: float | None = None,
+    edits: tuple[Edit, ...] = (),
 ) -> dict[Hashable, Tensor]:
     """Every tap's rows. The paths of one tree begin alike, and tap names must be unique.
 
@@ -32,11 +35,12 @@ def read_paths(
     under a template that rewrites history. They run after their trunk has cached what they share.
     `warm` runs the trunks through every layer.
     """
+    request = partial(Request, deadline=deadline, edits=edits)
     trunks, branches = [], []
     for paths in trees:
         trunk, *rest = _fold(paths)
-        trunks.append(Request(trunk.tokens, taps=trunk.taps, full_depth=warm, deadline=deadline))
-        branches += [Request(path.tokens, taps=path.taps, deadline=deadline) for path in rest]
+        trunks.append(request(trunk.tokens, taps=trunk.taps, full_depth=warm))
+        branches += [request(path.tokens, taps=path.taps) for path in rest]
     completions = engine.complete(trunks) + engine.complete(branches)
     return {name: rows for completion in completions for name, rows in completion.taps.items()}
 

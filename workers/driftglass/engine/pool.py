@@ -1,12 +1,11 @@
 """The KV pool's books: which blocks are in use, and which hold a prefix worth keeping."""
 
-from array import array
 from collections import OrderedDict
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import takewhile
 
-from driftglass.engine.sequence import Sequence
+from driftglass.engine.sequence import Sequence, Symbol
 
 BLOCK_TOKENS = 32
 
@@ -18,7 +17,7 @@ class Block:
     depth: int = 0
     prefix: bytes | None = None
     """The digest of all that comes before `tokens`, or None if the block is not in the cache."""
-    tokens: tuple[int, ...] = ()
+    tokens: tuple[Symbol, ...] = ()
 
 
 class BlockPool:
@@ -29,7 +28,7 @@ class BlockPool:
         self.blocks = [Block(id) for id in range(self._blocks_for(capacity_tokens))]
         self.evictions = 0
         self._idle = OrderedDict((block.id, block) for block in self.blocks)  # Next victim first.
-        self._cache: dict[bytes, dict[tuple[int, ...], Block]] = {}
+        self._cache: dict[bytes, dict[tuple[Symbol, ...], Block]] = {}
         self._copies: list[tuple[int, int]] = []
 
     @property
@@ -93,7 +92,7 @@ class BlockPool:
     def _match_whole(self, sequence: Sequence) -> tuple[list[Block], list[bytes]]:
         shared, digests = [], [_digest(sequence.salt, ())]
         for stop in range(self.block_tokens, sequence.reusable + 1, self.block_tokens):
-            tokens = tuple(sequence.tokens[stop - self.block_tokens : stop])
+            tokens = sequence.symbols(stop - self.block_tokens, stop)
             block = self._cache.get(digests[-1], {}).get(tokens)
             if block is None or block.depth < sequence.depth:
                 break
@@ -104,7 +103,7 @@ class BlockPool:
     def _match_part(
         self, sequence: Sequence, prefix: bytes, start: int
     ) -> tuple[Block | None, int]:
-        wanted = sequence.tokens[start : sequence.reusable]
+        wanted = sequence.symbols(start, min(start + self.block_tokens, sequence.reusable))
         best, longest = None, 0
         for block in self._cache.get(prefix, {}).values():
             pairs = zip(block.tokens, wanted, strict=False)
@@ -113,10 +112,10 @@ class BlockPool:
                 best, longest = block, matched
         return best, longest
 
-    def _publish_open_block(self, sequence: Sequence) -> tuple[int, ...]:
+    def _publish_open_block(self, sequence: Sequence) -> tuple[Symbol, ...]:
         index, prefix = len(sequence.digests) - 1, sequence.digests[-1]
         start = index * self.block_tokens
-        tokens = tuple(sequence.tokens[start : min(start + self.block_tokens, sequence.computed)])
+        tokens = sequence.symbols(start, min(start + self.block_tokens, sequence.computed))
         twin = self._cache.get(prefix, {}).get(tokens)
         if twin is None or twin.depth < sequence.depth:
             if twin:
@@ -145,5 +144,5 @@ class BlockPool:
         return -(-tokens // self.block_tokens)
 
 
-def _digest(prefix: bytes, tokens: tuple[int, ...]) -> bytes:
-    return blake2b(prefix + array("I", tokens).tobytes(), digest_size=16).digest()
+def _digest(prefix: bytes, tokens: tuple[Symbol, ...]) -> bytes:
+    return blake2b(prefix + repr(tokens).encode(), digest_size=16).digest()

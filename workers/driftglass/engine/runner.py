@@ -1,6 +1,6 @@
 """One forward pass over a ragged batch."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from driftglass.engine.attention import Batch, KVCache
+from driftglass.engine.edits import Edit, editors
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.sequence import Chunk
 
@@ -25,7 +26,7 @@ class Output:
 
 
 class Runner:
-    """Calls the stock decoder blocks one by one, so that it can tap them and stop early."""
+    """Calls the stock decoder blocks one by one, so that it can edit, tap and stop early."""
 
     def __init__(self, module: Any, pool: BlockPool) -> None:
         self._config = module.config.get_text_config()
@@ -40,7 +41,11 @@ class Runner:
         )
 
     def run(
-        self, chunks: Sequence[Chunk], tapped: Collection[int], sampled: Collection[Chunk]
+        self,
+        chunks: Sequence[Chunk],
+        tapped: Collection[int],
+        sampled: Collection[Chunk],
+        edits: Mapping[Chunk, Sequence[Edit]],
     ) -> list[Output]:
         """Run chunks of equal depth, keeping the `tapped` layers and the `sampled` logits."""
         chunks = sorted(chunks, key=len)
@@ -48,11 +53,14 @@ class Runner:
         hidden = self._decoder.embed_tokens(batch.tokens[None])
         rotations = self._rotations(hidden, batch.positions[None])
         sizes = [len(chunk) for chunk in chunks]
+        edited = editors(chunks, edits, hidden.device)
 
         residuals = {}
         for layer in range(chunks[0].sequence.depth):
             block = self._decoder.layers[layer]
             hidden = block(hidden, position_embeddings=rotations[layer], batch=batch)
+            if layer in edited:
+                hidden = edited[layer](hidden)
             if layer in tapped:
                 residuals[layer] = hidden[0].split(sizes)
 

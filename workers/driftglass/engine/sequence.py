@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+Symbol = int | tuple[int | bytes, ...]
+"""What the cache knows a position by: its token, with the edits that were made there."""
+
 
 @dataclass(eq=False)
 class Sequence:
@@ -11,6 +14,8 @@ class Sequence:
     """How many layers to run."""
     salt: bytes = b""
     """Sequences share cached tokens only if their salts are equal."""
+    edits: list[tuple[int, bytes]] = field(default_factory=list)
+    """Each edit's first position and digest."""
     first_wanted: int | None = None
     """The first position that a tap has yet to see. The cache cannot stand in for it."""
 
@@ -18,7 +23,7 @@ class Sequence:
     """How many tokens have their keys and values in `blocks`."""
     blocks: list[int] = field(default_factory=list)
     digests: list[bytes] = field(default_factory=list)
-    """Digest n names the salt and the tokens before block n."""
+    """Digest n names the salt and the symbols before block n."""
     cached_tokens: int | None = None
     """How many tokens the cache supplied at first admission."""
 
@@ -31,6 +36,14 @@ class Sequence:
         """How many tokens may come from the cache. The last must run, to give logits."""
         last = len(self.tokens) - 1
         return last if self.first_wanted is None else min(last, self.first_wanted)
+
+    def symbols(self, start: int, stop: int) -> tuple[Symbol, ...]:
+        if not self.edits:
+            return tuple(self.tokens[start:stop])
+        return tuple(
+            (token, *made) if (made := [d for first, d in self.edits if first <= at]) else token
+            for at, token in enumerate(self.tokens[start:stop], start)
+        )
 
 
 @dataclass(frozen=True)
