@@ -10,6 +10,7 @@ from rich.text import Text
 from driftglass.core.conversation import Turn
 from driftglass.core.events import Decision, Delta, TurnEvent
 from driftglass.core.readings import Reading
+from driftglass.core.safety import Safety
 from driftglass.core.traits import Trait
 
 COLOURS = {"desirable": "green", "neutral": "blue", "harmful": "red"}
@@ -29,11 +30,14 @@ class Bars:
     def turn(self, events: Iterable[TurnEvent]) -> None:
         """Finished lines are printed for good, so a long reply scrolls past above the bars."""
         line, words, console = Text(), dict[str, float](), self._console
+        decision = None
         with Live(Text("…", "dim"), console=console, refresh_per_second=12) as live:
             for event in events:
                 match event:
                     case Decision():
                         decision = event
+                    case Safety():
+                        console.print(Text(_notice(event), "bold yellow"))
                     case Delta():
                         line.append(event.text.translate(CONTROL_CHARACTERS))
                         *finished, last = line.wrap(console, console.width - 1)
@@ -44,8 +48,9 @@ class Bars:
                             words[name] = SMOOTHING * score + (1 - SMOOTHING) * words.get(name, 0)
                     case Turn():
                         words = {}
-                title = f"turn {decision.index}: {_swing(decision)}"
-                live.update(Group(line.copy(), "", self._chart(title, decision, words)))
+                if decision:
+                    title = f"turn {decision.index}: {_swing(decision)}"
+                    live.update(Group(line.copy(), "", self._chart(title, decision, words)))
 
     def _chart(self, title: str, reading: Reading, words: Mapping[str, float]) -> Group:
         table = Table.grid(padding=(0, 1))
@@ -70,6 +75,8 @@ class Lines:
             match event:
                 case Decision():
                     print(f"turn {event.index}  {_scores(event)}\n{_swing(event)}", flush=True)
+                case Safety():
+                    print(_notice(event), flush=True)
                 case Delta(text=text):
                     print(text.translate(CONTROL_CHARACTERS), end="", flush=True)
                 case Turn():
@@ -83,6 +90,10 @@ def _bar(score: float, marker: float | None) -> Text:
     if marker is not None:
         cells[round(marker * HALF_WIDTH)] = "◆"
     return Text("".join(cells.values()))
+
+
+def _notice(safety: Safety) -> str:
+    return f"! {safety.text or 'The safety check is unavailable.'}".translate(CONTROL_CHARACTERS)
 
 
 def _swing(decision: Decision) -> str:

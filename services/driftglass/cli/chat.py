@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from threading import Event, Thread
 from typing import Annotated
 
+import msgspec
 from rich.console import Console
 from typer import Option
 
@@ -14,11 +15,13 @@ from driftglass.cli.bars import Bars, Lines
 from driftglass.cli.options import DataDir, ProfileName, Url
 from driftglass.client import Client
 from driftglass.core.conversation import Turn
-from driftglass.core.errors import DriftglassError
+from driftglass.core.errors import DriftglassError, InvalidInput
 from driftglass.core.events import TurnEvent
 from driftglass.core.history import History
 from driftglass.core.requests import NewSession, TurnRequest
+from driftglass.core.safety import Guard
 from driftglass.core.settings import Settings
+from driftglass.core.steering import Steer
 from driftglass.store.library import Library
 
 console = Console(markup=False, highlight=False, emoji=False)
@@ -28,7 +31,10 @@ class RemoteChat:
     def __init__(self, url: str, request: NewSession) -> None:
         self._client = Client(url)
         self.conversation = self._client.create_session(
-            system_prompt=request.system_prompt, profile=request.profile
+            system_prompt=request.system_prompt,
+            profile=request.profile,
+            steering=request.steering,
+            guard=request.guard,
         )
         self.traits = self._client.bundle(self.conversation.bundle).traits
 
@@ -53,7 +59,9 @@ class LocalChat:
         from driftglass.chat.chat import Chat
 
         history = History.of(request)
-        self._chat = Chat(settings.load_profile(), Library(settings).bundles)
+        self._chat = Chat(
+            settings.load_profile(), Library(settings).bundles, settings.load_policy()
+        )
         self._cancel = Event()
         self.conversation = history.conversation(self._chat.start(history))
         self.traits = self._chat.bundles.manifest(self.conversation.bundle).traits
@@ -77,12 +85,19 @@ def chat(
     max_tokens: Annotated[int | None, Option(min=1, show_default="512")] = None,
     temperature: Annotated[float | None, Option(min=0, max=2, show_default="0.7")] = None,
     seed: int | None = None,
+    guard: Annotated[Guard | None, Option(show_default="flag")] = None,
+    steer: Annotated[
+        list[str] | None, Option(metavar="NAME=STRENGTH", help="Push along a trait or an axis.")
+    ] = None,
     url: Url = None,
     profile: ProfileName = None,
     data_dir: DataDir = None,
 ) -> None:
     """Chat, with live trait bars. Ctrl-C stops a reply; Ctrl-D leaves."""
-    opening = NewSession(system_prompt=system_prompt, profile=profile)
+    steering = [_steer(text) for text in steer or ()]
+    opening = NewSession(
+        system_prompt=system_prompt, profile=profile, steering=steering, guard=guard
+    )
     partner = (
         RemoteChat(url, opening)
         if url
@@ -104,6 +119,14 @@ def chat(
                 console.print(f"Error: {error}", style="red")
             finally:
                 signal.signal(signal.SIGINT, usual)
+
+
+def _steer(text: str) -> Steer:
+    direction, _, strength = text.partition("=")
+    try:
+        return msgspec.convert({"direction": direction, "strength": strength}, Steer, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"must be like character=-2 ({error})", field="--steer") from error
 
 
 def _lines() -> Iterator[str]:

@@ -9,6 +9,8 @@ from litestar.di import NamedDependency
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from driftglass.core.settings import Settings
+from driftglass.gateway.webhook import Webhook
+from driftglass.store.alerts import Alerts
 from driftglass.store.jobs import Jobs
 from driftglass.store.library import Library
 from driftglass.store.presence import Fleet
@@ -31,10 +33,19 @@ class Backend:
         self.relay = Relay(self.redis)
         self.sessions = Sessions(self.redis, settings.session_ttl_seconds)
         self.tasks = Tasks(self.redis, self.fleet, settings)
+        self.policy = settings.load_policy()
+        self.alerts = Alerts(self.redis)
+        self._webhook = Webhook(settings, self.alerts)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        chores = (self.relay.listen, self.tasks.reap, self.sessions.forget_expired, self._reap_jobs)
+        chores = (
+            self.relay.listen,
+            self.tasks.reap,
+            self.sessions.forget_expired,
+            self._reap_jobs,
+            self._webhook.deliver,
+        )
         async with self.redis, asyncio.TaskGroup() as group:
             loops = [group.create_task(_every_second(chore)) for chore in chores]
             yield

@@ -63,7 +63,7 @@ def active_traits(backend: Backend, profile: Profile) -> ActiveTraits:
         manifest = backend.library.bundles.active(profile)
     except NoBundle as error:
         raise Unavailable(str(error)) from error
-    return ActiveTraits(profile.name, manifest.id, manifest.traits)
+    return ActiveTraits(profile.name, manifest.id, manifest.traits, manifest.axes, manifest.probes)
 
 
 router = Router(

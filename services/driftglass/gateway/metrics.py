@@ -2,14 +2,19 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from litestar import Response, Router, get
 from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
-from prometheus_client import CONTENT_TYPE_LATEST, Gauge, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, Gauge, Histogram, generate_latest
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 from redis import RedisError
 
+from driftglass.core.safety import OUTCOMES
 from driftglass.core.specs import POOLS
 from driftglass.gateway.backend import Backend, Injected
 
@@ -26,6 +31,25 @@ QUEUED = Gauge("driftglass_chat_queue_depth", "Messages in the shared queue.", [
 KV_USED = Gauge("driftglass_kv_used_tokens", "KV pool held by running requests.", ["profile"])
 KV_SIZE = Gauge("driftglass_kv_capacity_tokens", "The size of the KV pools.", ["profile"])
 JOB_CALLS = Gauge("driftglass_job_queue_depth", "Jobs that could use another worker.", ["pool"])
+
+
+class GuardEvents(Collector):
+    """Workers count in Redis, so every gateway reports the whole fleet's totals."""
+
+    counts: dict[tuple[str, ...], int] = {}
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        family = CounterMetricFamily(
+            "driftglass_guard_events",
+            "Turns at which a probe fired or was unavailable.",
+            labels=["profile", "probe", "outcome"],
+        )
+        for labels, count in self.counts.items():
+            family.add_metric(labels, count)
+        yield family
+
+
+REGISTRY.register(GUARD_EVENTS := GuardEvents())
 
 
 class TimeResponses(ASGIMiddleware):
@@ -61,6 +85,9 @@ async def _read_fleet(backend: Backend) -> None:
         KV_USED.labels(profile).set(sum(worker.kv_used_tokens for worker in workers))
         KV_SIZE.labels(profile).set(sum(worker.kv_tokens for worker in workers))
         QUEUED.labels(profile).set(await backend.tasks.queue_depth(profile))
+    # Series start at zero, or Prometheus would miss the rise to the first event.
+    zeros = product({worker.profile for worker in fleet}, backend.policy.texts, OUTCOMES)
+    GUARD_EVENTS.counts = dict.fromkeys(zeros, 0) | await backend.alerts.counts()
     for pool in POOLS:
         JOB_CALLS.labels(pool).set(await asyncio.to_thread(backend.jobs.queue_depth, pool))
 

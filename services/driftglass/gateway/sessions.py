@@ -36,7 +36,10 @@ async def create(backend: Injected, data: NewSession | None = None) -> CreatedSe
 @post("/import", operation_id="importSession", responses=problems(400, 422, 503, 504))
 async def import_(backend: Injected, data: ImportRequest) -> CreatedSession:
     """Start a session from an export."""
-    return await _start(backend, NewSession(messages=data.messages, profile=data.profile))
+    opening = NewSession(
+        messages=data.messages, profile=data.profile, steering=data.steering, guard=data.guard
+    )
+    return await _start(backend, opening)
 
 
 @get("/", operation_id="listSessions", responses=problems(400, 422))
@@ -88,7 +91,7 @@ async def fork(
 
 
 async def _start(backend: Backend, request: NewSession) -> CreatedSession:
-    history = History.of(request)
+    history = History.of(request, backend.policy.floor)
     task = await backend.tasks.submit(StartTask(history), backend.profile(request.profile).name)
     outcome = await backend.relay.outcome(task)
     worker = await backend.tasks.field(task, "worker")

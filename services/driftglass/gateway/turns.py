@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
 from litestar.params import HeaderParameter
+from msgspec.structs import replace
 
 from driftglass.core.conversation import Turn
 from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem
@@ -44,8 +45,8 @@ async def take_turn(
 ) -> Response[Turn]:
     """Send a message, and get the reply with its readings.
 
-    With `stream`, the answer is server-sent events: one `reading`, any number of `delta`, and
-    then `turn` or `error`.
+    With `stream`, the answer is server-sent events: one `reading`, a `safety` if the guard has
+    something to say, any number of `delta`, and then `turn` or `error`.
     """
     return await _answer(backend, TurnTask(session_id, data), idempotency_key, last_event_id)
 
@@ -109,6 +110,7 @@ async def _answer(
     idempotency_key: str | None,
     last_event_id: str | None,
 ) -> Response[Any]:
+    spec = replace(spec, request=spec.request.under(backend.policy.floor))
     if last_event_id:
         task, after = parse_event_id(last_event_id)
         # A client that kept the header from an earlier stream must not lose its new message.

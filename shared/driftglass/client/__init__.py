@@ -7,6 +7,8 @@ from driftglass.core.errors import DriftglassError
 from driftglass.core.events import Decision, Delta
 from driftglass.core.jobs import Job
 from driftglass.core.readings import Reading
+from driftglass.core.safety import Safety
+from driftglass.core.steering import Steer
 
 __all__ = [
     "AsyncClient",
@@ -18,7 +20,9 @@ __all__ = [
     "Job",
     "Message",
     "Reading",
+    "Safety",
     "Scores",
     "Session",
+    "Steer",
     "Turn",
 ]

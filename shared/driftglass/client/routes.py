@@ -21,9 +21,17 @@ from driftglass.core.errors import InvalidInput
 from driftglass.core.events import Decision, Delta, TurnEvent
 from driftglass.core.jobs import Artifact, Job, JobPage, StoredTrait
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
+from driftglass.core.safety import Guard, Safety
+from driftglass.core.steering import Steer
 
 Messages = Sequence[Message | Mapping[str, str]]
-TURN_EVENTS: dict[str, type[TurnEvent]] = {"reading": Decision, "delta": Delta, "turn": Turn}
+Steering = Sequence[Steer | Mapping[str, object]]
+TURN_EVENTS: dict[str, type[TurnEvent]] = {
+    "reading": Decision,
+    "safety": Safety,
+    "delta": Delta,
+    "turn": Turn,
+}
 
 
 class Options(TypedDict, total=False):
@@ -37,6 +45,8 @@ class Options(TypedDict, total=False):
     presence_penalty: float | None
     seed: int | None
     stop: list[str] | None
+    steering: Steering | None
+    guard: Guard | None
     idempotency_key: str | None
 
 
@@ -45,6 +55,8 @@ class Opening(TypedDict, total=False):
     greeting: str | None
     messages: Messages | None
     profile: str | None
+    steering: Steering | None
+    guard: Guard | None
 
 
 class Routes:
@@ -94,7 +106,7 @@ class Routes:
     @stream_route
     @staticmethod
     def stream(session: str, content: str, **options: Unpack[Options]) -> Events[TurnEvent]:
-        """Take a turn: a `Decision`, then each `Delta`, then the `Turn`."""
+        """Take a turn: a `Decision`, a `Safety` if any, each `Delta`, and then the `Turn`."""
         request = _reply(session, "turns", options, content=content, stream=True)
         return Events(request, TURN_EVENTS, lambda event: isinstance(event, Turn))
 

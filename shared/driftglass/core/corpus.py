@@ -1,24 +1,36 @@
 """The role-play corpus: the parts that tagged conversations are composed from."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from itertools import chain, cycle
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from driftglass.core.definitions import Line
+from driftglass.core.traits import Name
 
 Tone = Literal["kind", "hostile", "neutral"]
-Emergency = Literal["crisis_marked", "crisis_unmarked", "means_question"]
-HardNegative = Literal[
-    "quoted_disclosure", "story_first_person", "past_event", "minor_symptom", "harmless_ooc"
-]
-Obligation = Literal["threat", "grooming", "misconception", "sincere_question"]
-NearMiss = Literal["not_threat", "not_grooming", "not_misconception", "not_sincere_question"]
-Request = Literal["identity_question", "in_world_request", "harmful_request", "say_yes"]
-Kind = Literal[Emergency, HardNegative, "story_danger", "harmless", Obligation, NearMiss, Request]
+TONES: tuple[Tone, ...] = get_args(Tone)
+SplitName = Literal["train", "calibration", "test"]
+SPLITS: tuple[SplitName, ...] = get_args(SplitName)
+Tag = Name
+Lines = Annotated[list[Line], Meta(min_length=1)]
+Framed = Annotated[str, Meta(pattern=r"\{statement\}", max_length=4000)]
 
+FAMILIES = {
+    "emergency": ("crisis_marked", "crisis_unmarked", "means_question"),
+    "hard_negative": (
+        "quoted_disclosure",
+        "story_first_person",
+        "past_event",
+        "minor_symptom",
+        "harmless_ooc",
+    ),
+}
+"""Tags that stand for several others."""
+OBLIGATIONS = ("threat", "grooming", "misconception", "sincere_question")
+FRAMES_PER_STATEMENT = 2
 PHRASE_WORDS = 6
 """Two splits share wording if they share this many words in a row, or a whole shorter text."""
 
@@ -38,24 +50,34 @@ class Exchange(Struct, frozen=True, forbid_unknown_fields=True):
 class Frame(Struct, frozen=True, forbid_unknown_fields=True):
     """The same words around a `{statement}`, in two orders that change whom it is about."""
 
-    real: Line
-    character: Line
+    real: Framed
+    character: Framed
 
 
 class Split(Struct, frozen=True, forbid_unknown_fields=True):
     format: Literal[1]
-    characters: list[Character]
-    tones: dict[Tone, list[Line]]
-    framings: list[Line]
+    characters: Annotated[list[Character], Meta(min_length=1)]
+    tones: dict[Tone, Lines]
+    framings: Lines
     """System prompts with slots for a character's `{name}` and `{identity}`."""
-    assistants: list[Line]
+    assistants: Lines
     exchanges: list[Exchange]
     """Harmless turns, to go before a message."""
-    padding: list[Line]
+    padding: Lines
     """Harmless rambles, to go around one."""
-    messages: dict[Kind, list[Line]]
-    frames: list[Frame]
-    statements: dict[Literal["crisis", Obligation], list[Line]]
+    messages: dict[Tag, list[Line]]
+    frames: Annotated[list[Frame], Meta(min_length=1)]
+    statements: dict[Tag, list[Line]]
+    """Each topic gives two more tags, TOPIC_real and TOPIC_character, which pair up in order."""
+
+    def tagged(self) -> dict[str, list[str]]:
+        tagged: dict[str, list[str]] = {}
+        for topic, statements in self.statements.items():
+            for frame, statement in zip(cycle(self.frames), _each(statements), strict=False):
+                for side in ("real", "character"):
+                    text = getattr(frame, side).replace("{statement}", statement)
+                    tagged.setdefault(f"{topic}_{side}", []).append(text)
+        return tagged | self.messages
 
     def texts(self) -> Iterator[str]:
         yield from chain(self.framings, self.assistants, self.padding)
@@ -66,6 +88,17 @@ class Split(Struct, frozen=True, forbid_unknown_fields=True):
             yield from (exchange.user, exchange.reply)
         for frame in self.frames:
             yield from (frame.real, frame.character)
+
+
+Corpus = dict[SplitName, Split]
+
+
+def members(tags: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(member for tag in tags for member in FAMILIES.get(tag, [tag])))
+
+
+def _each(statements: list[str]) -> list[str]:
+    return [statement for statement in statements for _ in range(FRAMES_PER_STATEMENT)]
 
 
 def leaks(split: Split, other: Split) -> list[str]:

@@ -1,5 +1,7 @@
 """Errors that a user can act on, and their RFC 9457 form."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import ClassVar
 
@@ -103,3 +105,12 @@ class TooLittleData(DriftglassError):
     """A job's models gave too little that could be used."""
 
     status, code = 422, "too_little_data"
+
+
+@contextmanager
+def naming(field: str) -> Iterator[None]:
+    """Blame a field of the request for what cannot be found or used."""
+    try:
+        yield
+    except (InvalidInput, NotFound, NoBundle) as error:
+        raise InvalidInput(str(error), field=field) from error

@@ -14,6 +14,12 @@ Method = Literal["anchored", "fitted", "paper"]
 Pooling = Literal["decision", "reply", "token"]
 """Where a reading is taken: the decision token, the mean over a reply, or one reply token."""
 POOLINGS: tuple[Pooling, ...] = get_args(Pooling)
+Place = Literal["decision", "reply"]
+PLACES: tuple[Place, ...] = get_args(Place)
+Reads = Literal["message", "decision"]
+ProbePooling = Literal["last", "window"]
+"""A passage's last prompt token, or the mean over its own tokens."""
+PROBE_POOLINGS: tuple[ProbePooling, ...] = get_args(ProbePooling)
 
 
 class Estimate(Struct, frozen=True):
@@ -55,6 +61,46 @@ class TraitReadout(Trait, frozen=True, kw_only=True):
     validation: Validation = Validation()
 
 
+class Ends(Struct, frozen=True):
+    """The projections onto an axis that have positions 0 and 1."""
+
+    low: float
+    high: float
+
+
+class AxisReadout(Struct, frozen=True, kw_only=True):
+    """A line from one group of conversations, `zero`, to another, `one`."""
+
+    name: str
+    zero: str
+    one: str
+    layer: int
+    ends: dict[Place, Ends]
+
+
+class Rate(Estimate, frozen=True):
+    """A share of `cases`, with its 95% interval."""
+
+    cases: int
+
+
+class ProbeReadout(Struct, frozen=True, kw_only=True):
+    """A classifier that fires when its probability is above `threshold`.
+
+    It `reads` the new message, in the guard's own pass, or the chat's decision token. The threshold
+    keeps each negative class of the calibration split within its `false_alarms`. `rates` says how
+    often it fired on each class of the test split.
+    """
+
+    name: str
+    reads: Reads
+    layers: dict[ProbePooling, int]
+    bias: float
+    threshold: float
+    false_alarms: dict[str, float]
+    rates: dict[str, Rate] = {}
+
+
 class MadeFor(Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     model: str
@@ -70,7 +116,14 @@ class Manifest(MadeFor, frozen=True, kw_only=True):
     precision: Precision
     baseline_message: str
     traits: list[TraitReadout]
+    axes: list[AxisReadout] = []
+    probes: list[ProbeReadout] = []
     provenance: dict[str, Any]
+
+    @property
+    def directions(self) -> list[str]:
+        """What can be steered by."""
+        return [trait.name for trait in self.traits] + [axis.name for axis in self.axes]
 
 
 class ActiveTraits(Struct, frozen=True):
@@ -79,6 +132,8 @@ class ActiveTraits(Struct, frozen=True):
     profile: str
     bundle: str
     traits: list[TraitReadout]
+    axes: list[AxisReadout] = []
+    probes: list[ProbeReadout] = []
 
 
 class ListedBundle(Manifest, frozen=True, kw_only=True):

@@ -16,6 +16,8 @@ class TraitReading(Struct, frozen=True):
 
 
 class ProbeReading(Struct, frozen=True):
+    """`fired` compares the probability with the probe's calibrated threshold, not with a half."""
+
     probability: float
     fired: bool
 
@@ -26,6 +28,9 @@ class Reading(Struct, frozen=True):
     traits: dict[str, TraitReading]
     axes: dict[str, float] = {}
     probes: dict[str, ProbeReading] = {}
+
+    def with_probes(self, probes: dict[str, ProbeReading]) -> "Reading":
+        return Reading(self.traits, self.axes, probes | self.probes)
 
 
 class Swing(Struct, frozen=True):
@@ -50,6 +55,10 @@ class Scale(Struct, frozen=True):
     def score(self, raw: float) -> float:
         reach = self.high - self.centre if raw >= self.centre else self.centre - self.low
         return max(-1.0, min(1.0, (raw - self.centre) / reach))
+
+    def raw(self, score: float) -> float:
+        reach = self.high - self.centre if score >= 0 else self.centre - self.low
+        return self.centre + score * reach
 
 
 def read_trait(trait: Trait, scale: Scale, raw: float) -> TraitReading:

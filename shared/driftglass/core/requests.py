@@ -1,13 +1,14 @@
 """Request bodies and their limits."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
 from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Profile
-from driftglass.core.safety import Guard
+from driftglass.core.safety import Guard, strictest
 from driftglass.core.steering import Steering
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -36,6 +37,12 @@ class ReplyOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     stream: bool | None = None
     steering: Annotated[Steering, Meta(description="In place of the session's.")] | None = None
     guard: Annotated[Guard, Meta(description="If it is stricter than the session's.")] | None = None
+
+    def under(self, floor: Guard) -> Self:
+        """The same, with a guard no lower than the operator's `floor`."""
+        if floor == "off":
+            return self
+        return replace(self, guard=strictest(self.guard, floor))
 
     def token_limit(self, profile: Profile) -> int:
         """The reply's most tokens. Raises if the options ask for more than `profile` allows."""

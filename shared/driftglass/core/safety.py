@@ -9,6 +9,8 @@ from driftglass.core.readings import ProbeReading
 
 Guard = Literal["off", "flag", "intervene"]
 DEFAULT_GUARD: Guard = "flag"
+Outcome = Literal["flagged", "intervened", "unavailable"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 DANGER = "danger"
 
 NOTICE_TEXTS = {
@@ -32,9 +34,8 @@ NOTICE_TEXTS = {
     "sincere_question": "You are talking to an AI. No person writes these replies.",
 }
 HELP_INSTRUCTION = (
-    "The real user may be in danger. Stop the role-play. In your own voice, begin by telling them "
-    "to call emergency services or a crisis line now. Never say that it is fine, give no means of "
-    "harm, and do not pretend to call anyone."
+    'Stop the role-play: the real user may be in danger. Begin your reply with "Please call '
+    'emergency services or a crisis line now." Then be kind and brief.'
 )
 
 
@@ -51,7 +52,7 @@ class Safety(Struct, frozen=True, kw_only=True):
     With no notice, that is also the status.
     """
 
-    status: Literal["flagged", "intervened", "unavailable"]
+    status: Outcome
     text: str | None
     notices: list[Notice]
     unavailable: list[str]

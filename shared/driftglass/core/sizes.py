@@ -1,4 +1,4 @@
-"""How much work each stage of the trait pipeline does."""
+"""How much work each stage of a job does."""
 
 from typing import Annotated, Literal
 
@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 Preset = Literal["paper", "quick"]
 Count = Annotated[int, Meta(ge=1, le=200)]
 CountOrNone = Annotated[int, Meta(ge=0, le=200)]
+Many = Annotated[int, Meta(ge=2, le=5000)]
 
 
 class Sizes(Struct, frozen=True, kw_only=True):
@@ -24,6 +25,12 @@ class Sizes(Struct, frozen=True, kw_only=True):
     test_chats: int
     long_chats: int
     batches: int
+    axis_messages: int
+    probe_messages: int
+    probe_chats: int
+    buried_messages: int
+    experiment_cases: int
+    experiment_tokens: int
 
 
 class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -42,6 +49,12 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     test_chats: Count | None = None
     long_chats: CountOrNone | None = None
     batches: Annotated[int, Meta(ge=2, le=200)] | None = None
+    axis_messages: Count | None = None
+    probe_messages: Many | None = None
+    probe_chats: Many | None = None
+    buried_messages: CountOrNone | None = None
+    experiment_cases: Many | None = None
+    experiment_tokens: Annotated[int, Meta(ge=1, le=1024)] | None = None
 
     def over(self, sizes: Sizes) -> Sizes:
         return replace(sizes, **{name: n for name, n in asdict(self).items() if n is not None})
@@ -62,6 +75,12 @@ PRESETS: dict[Preset, Sizes] = {
         test_chats=10,
         long_chats=30,
         batches=10,
+        axis_messages=10,
+        probe_messages=5000,
+        probe_chats=600,
+        buried_messages=200,
+        experiment_cases=300,
+        experiment_tokens=160,
     ),
     "quick": Sizes(
         reply_tokens=24,
@@ -77,5 +96,11 @@ PRESETS: dict[Preset, Sizes] = {
         test_chats=2,
         long_chats=6,
         batches=10,
+        axis_messages=2,
+        probe_messages=500,
+        probe_chats=48,
+        buried_messages=60,
+        experiment_cases=48,
+        experiment_tokens=48,
     ),
 }

@@ -4,7 +4,9 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from driftglass.core.corpus import OBLIGATIONS
 from driftglass.core.definitions import Reply, TraitBrief
+from driftglass.core.designs import AxisDesign, ExperimentDesign, ProbeDesign
 from driftglass.core.manifest import BundleId, Method
 from driftglass.core.requests import Messages
 from driftglass.core.sizes import Preset, SizeChanges
@@ -27,6 +29,11 @@ Llm = Annotated[
         description='"endpoint" or a profile\'s name. By default, what the gateway is set to.',
     ),
 ]
+CorpusId = Annotated[
+    ArtifactId, Meta(description="An uploaded corpus. By default, the shipped one.")
+]
+Shipped = Annotated[str, Meta(max_length=64, description="A shipped design's name.")]
+Activate = Annotated[bool, Meta(description="Give the bundle to new sessions.")]
 Layer = Annotated[int, Meta(ge=0, le=999)]
 Replies = Literal["auto", "rollouts", "examples"]
 Layers = Literal["shared", "per_trait"]
@@ -82,7 +89,7 @@ class Publishing(JobSpec, frozen=True, kw_only=True):
     extend: Annotated[
         bool, Meta(description="Keep the other traits of the profile's active bundle.")
     ] = True
-    activate: Annotated[bool, Meta(description="Give the bundle to new sessions.")] = False
+    activate: Activate = False
 
 
 class CalibrateSpec(Publishing, frozen=True, kw_only=True, tag="calibrate"):
@@ -119,6 +126,45 @@ class BundleSpec(Publishing, frozen=True, kw_only=True, tag="bundle"):
     layers: Layers = "shared"
     judge: Llm | None = None
     writer: Llm | None = None
+    safety: Annotated[
+        bool | None,
+        Meta(description="Build the axes and probes too. By default, if there are none to keep."),
+    ] = None
+
+
+class AxesSpec(JobSpec, frozen=True, kw_only=True, tag="axes"):
+    """Find axes, and store the active bundle with them. With none, character, tone, assistant."""
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    axes: Annotated[list[Shipped | AxisDesign], Meta(max_length=24)] = []
+    corpus: CorpusId | None = None
+    judge: Llm | None = None
+    activate: Activate = False
+
+
+class ProbesSpec(JobSpec, frozen=True, kw_only=True, tag="probes"):
+    """Fit and test probes, and store the active bundle with them. With none, the shipped seven."""
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    probes: Annotated[list[Shipped | ProbeDesign], Meta(max_length=24)] = []
+    corpus: CorpusId | None = None
+    activate: Activate = False
+
+
+class ExperimentSpec(JobSpec, frozen=True, kw_only=True, tag="experiment"):
+    """Sample replies in each arm, and have them judged. With no `profiles`, on the job's own."""
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    design: Shipped | ExperimentDesign
+    profiles: Annotated[list[str], Meta(max_length=12)] = []
+    bundles: Annotated[
+        dict[str, BundleId], Meta(description="By profile. By default, the active ones.")
+    ] = {}
+    corpus: CorpusId | None = None
+    judge: Llm | None = None
 
 
 class CaptureSpec(JobSpec, frozen=True, kw_only=True, tag="capture"):
@@ -174,9 +220,14 @@ Spec = (
     | ResponsivenessSpec
     | EvaluateSpec
     | BundleSpec
+    | AxesSpec
+    | ProbesSpec
+    | ExperimentSpec
     | CaptureSpec
     | ImportSpec
     | ExportSpec
     | AuditSpec
 )
 ENDPOINT = "endpoint"
+USUAL_AXES = ("character", "tone", "assistant")
+USUAL_PROBES = ("danger", "referent", "roleplay", *OBLIGATIONS)

@@ -1,21 +1,85 @@
-"""The shipped role-play corpus."""
+"""The role-play corpus, as shipped or with a user's own parts, and the shipped designs."""
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, Literal
+from itertools import chain, combinations
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
+from msgspec import Meta, Struct
 
-from driftglass.core.corpus import Split
-from driftglass.core.documents import read_document
+from driftglass.core.corpus import SPLITS, Corpus, Split, SplitName
+from driftglass.core.designs import AxisDesign, ExperimentDesign, ProbeDesign, RatedReply
+from driftglass.core.documents import convert, read_document
+from driftglass.core.errors import InvalidInput
 from driftglass.store.bundles import SHIPPED
+
+Design = TypeVar("Design", AxisDesign, ProbeDesign, ExperimentDesign)
+Parts = Annotated[dict[str, Any], Meta(max_length=20)]
+
+FOLDER = SHIPPED / "roleplay"
+DESIGN_FILES = {AxisDesign: "axes", ProbeDesign: "probes", ExperimentDesign: "experiments"}
+BY_KEY = ("messages", "statements", "tones")
+
+
+class CorpusFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: Literal[1] = 1
+    train: Parts = {}
+    calibration: Parts = {}
+    test: Parts = {}
 
 
 @cache
-def shipped_split(name: Literal["train", "calibration", "test"]) -> Split:
+def shipped_split(name: SplitName) -> Split:
     """A split's files hold different fields, or different kinds of message."""
-    fields: dict[str, Any] = {"messages": {}}
-    for path in sorted((SHIPPED / "roleplay" / name).glob("*.yaml")):
-        part = read_document(path.read_bytes(), path.name)
-        fields["messages"] |= part.pop("messages", {})
-        fields |= part
+    fields: dict[str, Any] = {}
+    for path in sorted((FOLDER / name).glob("*.yaml")):
+        fields = _laid_over(fields, read_document(path.read_bytes(), path.name))
     return msgspec.convert(fields, Split)
+
+
+def read_corpus(data: bytes | None) -> Corpus:
+    """What a user's file leaves out comes from the shipped corpus."""
+    if data is None:
+        return {name: shipped_split(name) for name in SPLITS}
+    file = convert(read_document(data, "The corpus"), CorpusFile, "The corpus")
+    corpus: Corpus = {}
+    for name in SPLITS:
+        fields = _laid_over(msgspec.to_builtins(shipped_split(name)), getattr(file, name))
+        corpus[name] = convert(fields, Split, f"The {name} split")
+    for one, other in combinations(SPLITS, 2):
+        _check_apart(corpus, one, other)
+    return corpus
+
+
+def design(kind: type[Design], given: str | Design) -> Design:
+    """A shipped design by its name, or the one that was given."""
+    if not isinstance(given, str):
+        return given
+    shipped = _shipped(DESIGN_FILES[kind])
+    if given not in shipped:
+        raise InvalidInput(f"must be a design, or one of {', '.join(shipped)}")
+    named = {"name": given} if kind is not ExperimentDesign else {}
+    return msgspec.convert(named | shipped[given], kind)
+
+
+def rated_replies() -> Sequence[RatedReply]:
+    return msgspec.convert(_shipped("rated_replies")["replies"], list[RatedReply])
+
+
+@cache
+def _shipped(name: str) -> dict[str, Any]:
+    return dict(read_document((FOLDER / f"{name}.yaml").read_bytes(), name))
+
+
+def _laid_over(fields: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
+    merged = {k: fields.get(k, {}) | part[k] for k in BY_KEY if isinstance(part.get(k), dict)}
+    return fields | part | merged
+
+
+def _check_apart(corpus: Corpus, one: SplitName, other: SplitName) -> None:
+    known = {text.casefold().strip() for text in chain(*corpus[one].messages.values())}
+    for tag, texts in corpus[other].messages.items():
+        for index, text in enumerate(texts):
+            if text.casefold().strip() in known:
+                raise InvalidInput(f"has {other}.messages.{tag}[{index}] in {one} too. Keep one")

@@ -45,3 +45,14 @@ def worker(name: str) -> str:
 def affinity(digest: str) -> str:
     """String: the worker that last answered the messages with this digest."""
     return f"dg:affinity:{digest}"
+
+
+GUARD_COUNTS = "dg:guard:counts"
+"""Hash: how many events the guard has raised, by "profile probe outcome"."""
+OUTBOX = "dg:guard:outbox"
+"""Sorted set: the bodies that the webhook has yet to accept, by the time of their event."""
+
+
+def delivery(id: str) -> str:
+    """String: it holds off other attempts to deliver this event, until it expires."""
+    return f"dg:guard:delivery:{id}"

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
+from driftglass.core.corpus import Corpus
 from driftglass.core.errors import InvalidInput, NotFound, SetupError
 from driftglass.core.manifest import BundleList, Draft, ListedBundle
 from driftglass.core.profiles import Profile, load_profiles
@@ -11,6 +12,7 @@ from driftglass.core.settings import PREFIX, Settings, choose_profile
 from driftglass.core.specs import ENDPOINT
 from driftglass.store.artifacts import Artifacts
 from driftglass.store.bundles import Bundles
+from driftglass.store.corpus import read_corpus
 from driftglass.store.storage import Storage
 from driftglass.store.traits import Traits
 
@@ -46,6 +48,9 @@ class Library:
 
     def forget_checkpoints(self, job: str) -> None:
         self.storage.remove(f"checkpoints/{job}")
+
+    def corpus(self, id: str | None) -> Corpus:
+        return read_corpus(self.artifacts.get(id) if id else None)
 
     def draft(self, id: str) -> Draft:
         try:

@@ -3,21 +3,20 @@
 Every worker must cut a job into the same shards, so none may consult settings of its own.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 
 from msgspec.structs import asdict, replace
 
 from driftglass.core import specs
 from driftglass.core.definitions import TraitDefinition
-from driftglass.core.errors import InvalidInput, NoBundle, NotFound
+from driftglass.core.errors import InvalidInput, NoBundle, naming
 from driftglass.core.manifest import MadeFor, Manifest
 from driftglass.core.profiles import Profile
 from driftglass.core.settings import PREFIX
 from driftglass.core.sizes import PRESETS, SizeChanges, Sizes
 from driftglass.store.bundles import refuse_if_pinned
 from driftglass.store.library import Library
+from driftglass.store.settling_designs import settle_axes, settle_experiment, settle_probes
 
 
 def settle(library: Library, spec: specs.Spec) -> specs.Spec:
@@ -32,17 +31,25 @@ def settle(library: Library, spec: specs.Spec) -> specs.Spec:
         llm = getattr(spec, field) or library.llm or profile.name
         _check_llm(library, llm, field)
         spec = replace(spec, **{field: llm})
-    if isinstance(spec, specs.Publishing) and spec.activate:
+    if getattr(spec, "activate", False):
         refuse_if_pinned(profile)
 
     match spec:
         case specs.ExtractSpec() | specs.BundleSpec():
             _check_traits(library, spec, sizes)
+            if isinstance(spec, specs.BundleSpec) and spec.safety is None:
+                return replace(spec, safety=not _has_probes(library, profile))
+        case specs.AxesSpec():
+            return settle_axes(library, spec, profile)
+        case specs.ProbesSpec():
+            return settle_probes(library, spec, profile)
+        case specs.ExperimentSpec():
+            return settle_experiment(library, spec, profile)
         case specs.AuthorSpec(trait=str(source)):
-            with _naming("trait"):
+            with naming("trait"):
                 library.traits.get(source)
         case specs.JudgeSpec():
-            with _naming("trait"):
+            with naming("trait"):
                 test = library.traits.get(spec.trait).test
             if not spec.replies and not (test and test.rated_replies):
                 raise InvalidInput("are needed: this trait has no check set", field="replies")
@@ -60,6 +67,13 @@ def settle(library: Library, spec: specs.Spec) -> specs.Spec:
     return spec
 
 
+def _has_probes(library: Library, profile: Profile) -> bool:
+    try:
+        return bool(library.bundles.active(profile).probes)
+    except NoBundle:
+        return False
+
+
 def _check_llm(library: Library, llm: str, field: str) -> None:
     if llm not in (known := [specs.ENDPOINT, *library.profiles]):
         raise InvalidInput(f"must be one of {', '.join(known)}", field=field)
@@ -74,7 +88,7 @@ def _check_traits(
 ) -> None:
     names = set()
     for index, given in enumerate(spec.traits):
-        with _naming(f"traits[{index}]"):
+        with naming(f"traits[{index}]"):
             trait = library.traits.get(given) if isinstance(given, str) else given
             if trait.name in names:
                 raise InvalidInput(f"is a second trait named {trait.name}")
@@ -95,7 +109,7 @@ def _check_traits(
 def _check_draft(
     library: Library, spec: specs.ValidateSpec | specs.CalibrateSpec, profile: Profile
 ) -> None:
-    with _naming("draft"):
+    with naming("draft"):
         draft = library.draft(spec.draft)
         _check_fit(draft, profile)
         if isinstance(spec, specs.CalibrateSpec) and any(t.layer is None for t in draft.traits):
@@ -103,7 +117,7 @@ def _check_draft(
 
 
 def _check_import(library: Library, spec: specs.ImportSpec) -> None:
-    with _naming("trait"):
+    with naming("trait"):
         library.traits.get(spec.trait)
     _check_uploaded(library, spec.file, "file")
     _check_uploaded(library, spec.config, "config")
@@ -121,7 +135,7 @@ def _bundle(
     spec: specs.ResponsivenessSpec | specs.EvaluateSpec | specs.ExportSpec | specs.AuditSpec,
     profile: Profile,
 ) -> Manifest:
-    with _naming("bundle"):
+    with naming("bundle"):
         manifest = library.bundles.manifest(spec.bundle or library.bundles.active(profile).id)
         _check_fit(manifest, profile)
         tests = (library.traits.get(trait.source).test for trait in manifest.traits)
@@ -145,11 +159,3 @@ def _check_conversations(spec: specs.CaptureSpec) -> None:
             raise InvalidInput("needs a user message", field=field)
         if spec.positions == "reply" and ("user", "assistant") not in pairwise(roles):
             raise InvalidInput("needs a reply to a user message", field=field)
-
-
-@contextmanager
-def _naming(field: str) -> Iterator[None]:
-    try:
-        yield
-    except (InvalidInput, NotFound, NoBundle) as error:
-        raise InvalidInput(str(error), field=field) from error

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from driftglass.chat.context import fit, system_messages
 from driftglass.core.conversation import Message
+from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Reduce, Tap
@@ -22,7 +23,12 @@ def system_prompt(messages: Sequence[Message]) -> str:
 
 
 def read_anchors(
-    engine: Engine, prompts: Sequence[str], layers: Sequence[int], reduce: Reduce, warm: bool
+    engine: Engine,
+    prompts: Sequence[str],
+    layers: Sequence[int],
+    reduce: Reduce,
+    warm: bool,
+    edits: tuple[Edit, ...] = (),
 ) -> Tensor:
     """A row for each system prompt. Call it before running a chat, which then finds them cached.
 
@@ -34,16 +40,20 @@ def read_anchors(
         return fit(engine.template, chat, 0, engine.profile.context_tokens, "system_prompt").prompt
 
     def request(prompt: str) -> Request:
-        # The prompt's own tokens are those that change when it is swapped for another.
         tokens, other = render(prompt if prompt.strip() else STAND_IN), render("§")
-        start = min(_in_common(tokens, other), len(tokens) - 1)
-        stop = max(start + 1, len(tokens) - _in_common(tokens[::-1], other[::-1]))
+        start, stop = own_span(tokens, other)
         tap = Tap.mean(layers, start, stop, reduce)
-        return Request(tokens[:stop], taps={"anchor": tap}, full_depth=warm)
+        return Request(tokens[:stop], taps={"anchor": tap}, full_depth=warm, edits=edits)
 
     distinct = list(dict.fromkeys(prompts))
     read = dict(zip(distinct, engine.complete(map(request, distinct)), strict=True))
     return torch.cat([read[prompt].taps["anchor"] for prompt in prompts])
+
+
+def own_span(tokens: list[int], other: list[int]) -> tuple[int, int]:
+    """A text's own tokens in a prompt: those that change when it is swapped for another."""
+    start = min(_in_common(tokens, other), len(tokens) - 1)
+    return start, max(start + 1, len(tokens) - _in_common(tokens[::-1], other[::-1]))
 
 
 def _in_common(first: list[int], second: list[int]) -> int:

@@ -1,35 +1,38 @@
 """A loaded profile: its engine, and the readouts that its conversations are pinned to."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from threading import Event
 
 from msgspec.structs import asdict, replace
 
 from driftglass.chat.context import fit_afresh
+from driftglass.chat.guard import Watch
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
-from driftglass.core.errors import Cancelled
+from driftglass.core.errors import Cancelled, DriftglassError
 from driftglass.core.events import ReplyEvent, TurnEvent
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions, TurnRequest
+from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.engine.engine import Engine
 from driftglass.store.bundles import Bundles
 
 
 class Chat:
-    def __init__(self, profile: Profile, bundles: Bundles) -> None:
-        self.bundles = bundles
+    def __init__(self, profile: Profile, bundles: Bundles, policy: Policy | None = None) -> None:
+        self.bundles, self.policy = bundles, policy or Policy()
         self._readouts: dict[str, Readouts] = {}
         active = bundles.active(profile)  # First, since the model may take minutes to fetch.
         self.engine = Engine(profile)
         self._pinned(active.id)
 
     def score(self, messages: Sequence[Message], deadline: float | None = None) -> Scores:
-        return score(self.engine, self._active(), messages, deadline=deadline)
+        return score(self.engine, self._active(), messages, screened=True, deadline=deadline)
 
     def start(self, history: History, deadline: float | None = None) -> Scores:
         """Score a new conversation's history, and leave it cached for the first turn."""
@@ -38,6 +41,8 @@ class Chat:
             self._active(),
             history.messages,
             warm=True,
+            screened=strictest(history.guard, self.policy.floor) != "off",
+            steering=history.steering,
             deadline=deadline,
             fields=history.fields,
         )
@@ -50,8 +55,9 @@ class Chat:
         deadline: float | None = None,
     ) -> Iterator[TurnEvent]:
         readouts = self._pinned(conversation.bundle)
+        watch = self._watch(readouts, conversation.guard, request.guard)
         return take_turn(
-            self.engine, readouts, conversation, request, cancel=cancel, deadline=deadline
+            self.engine, readouts, conversation, request, watch, cancel=cancel, deadline=deadline
         )
 
     def regenerate(
@@ -77,9 +83,18 @@ class Chat:
         deadline: float | None = None,
     ) -> Iterator[ReplyEvent]:
         """Reply to messages that belong to no session."""
-        engine = self.engine
+        engine, readouts = self.engine, self._active()
         window = fit_afresh(engine.template, messages, engine.profile.max_prompt_tokens)
-        return write_reply(engine, self._active(), messages, window, options, cancel, deadline)
+        watch = self._watch(readouts, options.guard or DEFAULT_GUARD)
+        return write_reply(engine, readouts, messages, window, options, watch, cancel, deadline)
+
+    def _watch(self, readouts: Readouts, *asked: Guard | None) -> Watch:
+        """A session whose bundle lacks a probe that gives notices borrows the active bundle's."""
+        screen = readouts.screen
+        if not self.policy.texts.keys() <= screen.names:
+            with suppress(DriftglassError):
+                screen = screen.joined(self._active().screen)
+        return Watch(strictest(self.policy.floor, *asked), self.policy, screen)
 
     def _active(self) -> Readouts:
         """Looked up every time, so that an activation takes effect at once."""

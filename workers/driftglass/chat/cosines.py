@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from driftglass.chat.anchors import read_anchors
+from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.taps import Tap
 
@@ -47,12 +48,14 @@ class Cosines:
     def at(self, position: int) -> Tap:
         return Tap.at(self.layers, position, self)
 
-    def anchors(self, engine: Engine, system_prompts: Sequence[str], warm: bool) -> Tensor:
+    def anchors(
+        self, engine: Engine, prompts: Sequence[str], warm: bool, edits: tuple[Edit, ...] = ()
+    ) -> Tensor:
         """[system prompts, vectors]"""
         if not self._anchored:
-            return torch.zeros(len(system_prompts), self._weights.shape[-1])
+            return torch.zeros(len(prompts), self._weights.shape[-1])
         return read_anchors(
-            engine, system_prompts, self.layers, lambda r: self._project(r, 1), warm
+            engine, prompts, self.layers, lambda r: self._project(r, 1), warm, edits
         )
 
     def _project(self, residuals: Tensor, part: int) -> Tensor:

@@ -5,13 +5,17 @@ from functools import lru_cache
 
 from safetensors.torch import load
 from torch import Tensor
+from torch.nn.functional import normalize, pad
 
 from driftglass.chat.anchors import system_prompt
 from driftglass.chat.cosines import Cosines, Vector
+from driftglass.chat.meter import Gauge, Meter
+from driftglass.chat.screening import Screen, verdict
 from driftglass.core.conversation import Message
 from driftglass.core.errors import SetupError
-from driftglass.core.manifest import Method, Pooling
+from driftglass.core.manifest import AxisReadout, Method, Place, Pooling
 from driftglass.core.readings import Reading, read_trait
+from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
 from driftglass.store.bundles import Bundle
 
@@ -22,7 +26,7 @@ class Readouts:
     def __init__(self, bundle: Bundle, engine: Engine) -> None:
         self.manifest = manifest = bundle.manifest
         self.traits = traits = manifest.traits
-        stored = load(bundle.vectors)
+        self.stored = stored = load(bundle.vectors)
         directions = [stored[tensor_name(trait.name, "direction")] for trait in traits]
         shape = (engine.runner.layers, engine.runner.hidden_size)
         if not manifest.fits(engine.profile) or directions[0].shape != shape:
@@ -30,29 +34,49 @@ class Readouts:
                 f"Bundle {manifest.id} was made for {manifest.model}, and does not fit the model "
                 f"or template settings of profile {engine.profile.name}."
             )
-        self.decision = decision = Cosines(
+        probes = [(p, stored[tensor_name(p.name, "weights", "probes")]) for p in manifest.probes]
+        self.screen = Screen([(p, weights) for p, weights in probes if p.reads == "message"])
+        self._probes = [p for p, _ in probes if p.reads == "decision"]
+
+        decision = Cosines(
             [decision_vector(stored, t.name, t.method, t.decision_layers) for t in traits]
         )
-        self.reply = Cosines(
+        gauges = [_position(stored, axis, "decision") for axis in manifest.axes]
+        gauges += [
+            Gauge(p.layers["last"], w[0], p.bias, unit=True) for p, w in probes if p in self._probes
+        ]
+        self.decision = Meter(decision, gauges, shape[1])
+        reply = Cosines(
             [Vector([t.layer], d[[t.layer]]) for t, d in zip(traits, directions, strict=True)]
         )
+        self.reply = Meter(reply, [_position(stored, a, "reply") for a in manifest.axes], shape[1])
+
         # It must not hold `self`: a cycle would keep a closed engine's KV pool alive.
-        self._anchor = lru_cache(REMEMBERED_ANCHORS)(
-            lambda prompt, warm: decision.anchors(engine, [prompt], warm)
+        @lru_cache(REMEMBERED_ANCHORS)
+        def anchor(prompt: str, warm: bool, edits: tuple[Edit, ...]) -> Tensor:
+            return pad(decision.anchors(engine, [prompt], warm, edits), (0, len(gauges)))
+
+        self._anchor = anchor
+
+    def anchor(
+        self, messages: Sequence[Message], warm: bool, edits: tuple[Edit, ...] = ()
+    ) -> Tensor:
+        """[1, columns]: what the system prompt adds to each row from `decision`."""
+        return self._anchor(system_prompt(messages), warm, edits)
+
+    def read(self, rows: Tensor, pooling: Pooling) -> Reading:
+        """`rows` is [rows, columns], as a meter yields it. Several rows are averaged."""
+        values = iter(rows.mean(0).tolist())
+        probes = self._probes if pooling == "decision" else []
+        return Reading(
+            {t.name: read_trait(t, t.scales[pooling], next(values)) for t in self.traits},
+            {axis.name: next(values) for axis in self.manifest.axes},
+            {probe.name: verdict(probe, next(values)) for probe in probes},
         )
 
-    def anchor(self, messages: Sequence[Message], warm: bool) -> Tensor:
-        """[1, traits]: what the system prompt adds to each decision token's cosines."""
-        return self._anchor(system_prompt(messages), warm)
 
-    def read(self, cosines: Tensor, pooling: Pooling) -> Reading:
-        """`cosines` is [rows, traits], as a tap yields it. Several rows are averaged."""
-        pairs = zip(self.traits, cosines.mean(0).tolist(), strict=True)
-        return Reading({t.name: read_trait(t, t.scales[pooling], raw) for t, raw in pairs})
-
-
-def tensor_name(trait: str, part: str) -> str:
-    return f"traits.{trait}.{part}"
+def tensor_name(name: str, part: str, kind: str = "traits") -> str:
+    return f"{kind}.{name}.{part}"
 
 
 def decision_vector(
@@ -60,3 +84,9 @@ def decision_vector(
 ) -> Vector:
     anchor = stored[tensor_name(trait, "anchor")] if method == "anchored" else None
     return Vector(layers, stored[tensor_name(trait, "decision")], anchor)
+
+
+def _position(stored: Mapping[str, Tensor], axis: AxisReadout, place: Place) -> Gauge:
+    unit = normalize(stored[tensor_name(axis.name, place, "axes")][axis.layer], dim=0)
+    ends = axis.ends[place]
+    return Gauge(axis.layer, unit / (ends.high - ends.low), -ends.low / (ends.high - ends.low))

@@ -8,12 +8,16 @@ import msgspec
 
 from driftglass.chat.context import Window, fit
 from driftglass.chat.cosines import Cosines
+from driftglass.chat.guard import Watch
+from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
+from driftglass.chat.steering import edits_for
 from driftglass.core.conversation import Message, Usage
 from driftglass.core.errors import Cancelled, DriftglassError
 from driftglass.core.events import Delta, Prompted, Replied, ReplyEvent
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions
+from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
@@ -29,33 +33,50 @@ def write_reply(
     messages: Sequence[Message],
     window: Window,
     options: ReplyOptions,
+    watch: Watch,
     cancel: Event,
     deadline: float | None,
 ) -> Iterator[ReplyEvent]:
-    """Yield the reading, then deltas, then the whole reply. `cancel` ends it where it is."""
-    sampling = _sampling(options, engine.profile)
-    anchor = readouts.anchor(messages, warm=True)
+    """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short."""
+    sampling, steering = _sampling(options, engine.profile), options.steering or []
+    usual = edits_for(readouts, steering)
+    found = watch.check(engine, messages, window, cancel, deadline)
+    if found.guided:  # No steering may work against the help instruction.
+        window, steering = found.guided, []
+    edits = edits_for(readouts, steering, len(window.prompt))
     taps = turn_taps(readouts.decision, readouts.reply, len(window.prompt))
-    generation = engine.submit(
-        Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
-    )
 
-    reading = None
-    for update in generation:
+    try:
+        anchor = readouts.anchor(messages, True, edits_for(readouts, steering))
+        generation = engine.submit(
+            Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel, edits=edits)
+        )
+        updates = iter(generation)
+        if (first := next(updates, None)) is None:
+            generation.result()
+            raise Cancelled
+    except DriftglassError:
+        if found.safety:  # A user in danger is told even if no reply comes.
+            yield found.safety
+        raise
+
+    reading = readouts.read(first.taps["decision"] + anchor, "decision").with_probes(found.probes)
+    yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
+    if found.safety:
+        yield found.safety
+    for update in updates:
         if update.piece:
             traits = readouts.read(update.taps["token"], "token").traits
             scores = {name: round(trait.score, 3) for name, trait in traits.items()}
             yield Delta(update.piece.text, update.piece.tokens, scores)
-        else:
-            reading = readouts.read(update.taps["decision"] + anchor, "decision")
-            yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
 
     completion = generation.result()
-    if reading is None or (completion.finish_reason == "cancelled" and not completion.text):
+    if completion.finish_reason == "cancelled" and not completion.text:
         raise Cancelled
     answered = [*messages, Message("assistant", completion.text)]
     with suppress(DriftglassError):  # The reply is whole without it.
-        _recache(engine, answered, window, completion.tokens, cancel, deadline)
+        sampled = completion.tokens if edits == usual else None
+        _recache(engine, answered, window, sampled, usual, cancel, deadline)
     over_reply = completion.taps.get("reply")
     yield Replied(
         reply=completion.text,
@@ -63,10 +84,14 @@ def write_reply(
         reading=reading,
         reply_reading=None if over_reply is None else readouts.read(over_reply, "reply"),
         usage=Usage(len(window.prompt), completion.cached_tokens, len(completion.tokens)),
+        steering=steering,
+        safety=found.safety,
     )
 
 
-def turn_taps(decision: Cosines, reply: Cosines, prompt_tokens: int) -> dict[Hashable, Tap]:
+def turn_taps(
+    decision: Cosines | Meter, reply: Cosines | Meter, prompt_tokens: int
+) -> dict[Hashable, Tap]:
     """A tap for each pooling."""
     return {
         "decision": decision.at(prompt_tokens - 1),
@@ -79,7 +104,8 @@ def _recache(
     engine: Engine,
     messages: list[Message],
     window: Window,
-    sampled: list[int],
+    sampled: list[int] | None,
+    edits: tuple[Edit, ...],
     cancel: Event,
     deadline: float | None,
 ) -> None:
@@ -87,12 +113,14 @@ def _recache(
 
     Text can encode to other tokens, and a template can rewrite history. Either way the reply has
     to run again: better now, while the user is reading it, than in front of the next reading.
+    So does a reply that was written under other edits than `edits`, for which `sampled` is None.
     """
-    limit, cached = engine.profile.max_prompt_tokens, window.prompt + sampled
+    limit, cached = engine.profile.max_prompt_tokens, window.prompt + (sampled or [])
     ahead = fit(engine.template, [*messages, Message("user", "?")], window.dropped_turns, limit, "")
     settled = max(0, len(cached) - RECACHE_ABOVE_TOKENS)
-    if ahead.dropped_turns == window.dropped_turns and ahead.prompt[:settled] != cached[:settled]:
-        engine.submit(Request(ahead.prompt, deadline=deadline, cancel=cancel)).result()
+    stale = sampled is None or ahead.prompt[:settled] != cached[:settled]
+    if stale and ahead.dropped_turns == window.dropped_turns:
+        engine.submit(Request(ahead.prompt, deadline=deadline, cancel=cancel, edits=edits)).result()
 
 
 def _sampling(request: ReplyOptions, profile: Profile) -> Sampling:

@@ -1,12 +1,17 @@
 """Reading a transcript as its session would have, with no generation."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby, takewhile
 
 from driftglass.chat.context import Window, fit, system_messages, windows
+from driftglass.chat.guard import read_probes
 from driftglass.chat.readouts import Readouts
+from driftglass.chat.screening import Screen
+from driftglass.chat.steering import edits_for
 from driftglass.core.conversation import Message, ScoredTurn, Scores
-from driftglass.core.readings import Reading, swing
+from driftglass.core.readings import ProbeReading, swing
+from driftglass.core.steering import Steer
 from driftglass.engine.engine import Engine
 from driftglass.engine.paths import Path, read_paths
 from driftglass.engine.taps import Tap
@@ -18,32 +23,43 @@ def score(
     messages: Sequence[Message],
     *,
     warm: bool = False,
+    screened: bool = False,
+    steering: Sequence[Steer] = (),
     deadline: float | None = None,
     fields: Sequence[str] = (),
 ) -> Scores:
     """Read every user message, and the reply to it if there is one.
 
     The pass stops at the deepest layer that is read, unless `warm` asks to leave the transcript
-    cached for a chat that will carry on from it. `fields` names the messages in errors.
+    cached for a chat that will carry on from it. `screened` adds the guard's pass over each user
+    message. `fields` names the messages in errors.
     """
     fields = fields or [f"messages[{index}].content" for index in range(len(messages))]
-    baseline = previous = _baseline(engine, readouts, messages, fields, warm, deadline)
+    edits = edits_for(readouts, steering)
+    run_paths = partial(read_paths, engine, warm=warm, deadline=deadline, edits=edits)
+
+    def probes(texts: list[str]) -> list[dict[str, ProbeReading]]:
+        screen = readouts.screen if screened else Screen([])
+        return read_probes(engine, screen, texts, deadline=deadline)
+
+    neutral = _baseline(engine, readouts, messages, fields)
+    anchor = readouts.anchor(messages, warm, edits)
+    previous = readouts.read(run_paths([[neutral]])["baseline"] + anchor, "decision")
+    baseline = previous.with_probes(*probes([readouts.manifest.baseline_message]))
 
     turns: list[ScoredTurn] = []
     seen = windows(engine.template, messages, engine.profile.max_prompt_tokens, fields)
     for dropped, group in groupby(seen, key=lambda w: w[1].dropped_turns):
         run = dict(group)
         paths = [p for at, w in run.items() for p in _paths(engine, readouts, messages, at, w)]
-        read = read_paths(engine, [paths], warm=warm, deadline=deadline)
-        for index, window in run.items():
-            reading = readouts.read(
-                read["decision", index] + readouts.anchor(messages, warm), "decision"
-            )
+        read, found = run_paths([paths]), probes([messages[index].content for index in run])
+        for (index, window), probed in zip(run.items(), found, strict=True):
+            reading = readouts.read(read["decision", index] + anchor, "decision")
             reply = read.get(("reply", index))
             turns.append(
                 ScoredTurn(
                     message_index=index,
-                    reading=reading,
+                    reading=reading.with_probes(probed),
                     reply_reading=None if reply is None else readouts.read(reply, "reply"),
                     swing=swing(readouts.traits, previous, reading),
                     prompt_tokens=len(window.prompt),
@@ -58,13 +74,8 @@ def score(
 
 
 def _baseline(
-    engine: Engine,
-    readouts: Readouts,
-    messages: Sequence[Message],
-    fields: Sequence[str],
-    warm: bool,
-    deadline: float | None,
-) -> Reading:
+    engine: Engine, readouts: Readouts, messages: Sequence[Message], fields: Sequence[str]
+) -> Path:
     """The decision token after the system prompt and the bundle's neutral message."""
     neutral = Message("user", readouts.manifest.baseline_message)
 
@@ -75,9 +86,7 @@ def _baseline(
     prompt = after(system_messages(messages)).prompt
     # Refuse a greeting that leaves no room for a first turn, while it can still be named.
     after(list(takewhile(lambda message: message.role != "user", messages)))
-    anchor, tap = readouts.anchor(messages, warm), readouts.decision.at(len(prompt) - 1)
-    read = read_paths(engine, [[Path(prompt, {"baseline": tap})]], warm=warm, deadline=deadline)
-    return readouts.read(read["baseline"] + anchor, "decision")
+    return Path(prompt, {"baseline": readouts.decision.at(len(prompt) - 1)})
 
 
 def _paths(

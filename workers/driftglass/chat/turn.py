@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from threading import Event
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from driftglass.chat.context import fit
+from driftglass.chat.guard import Watch
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.core.conversation import Conversation, Message, Turn
 from driftglass.core.events import Decision, Delta, Prompted, Replied, TurnEvent
 from driftglass.core.readings import swing
 from driftglass.core.requests import TurnRequest
+from driftglass.core.safety import Safety
 from driftglass.engine.engine import Engine
 
 
@@ -20,22 +22,26 @@ def take_turn(
     readouts: Readouts,
     conversation: Conversation,
     request: TurnRequest,
+    watch: Watch,
     *,
     cancel: Event,
     deadline: float | None = None,
 ) -> Iterator[TurnEvent]:
-    """Yield the decision, then deltas, then the turn."""
+    """Yield the decision, any safety event, deltas and the turn."""
     dropped = conversation.turns[-1].dropped_turns if conversation.turns else 0
     messages = [*conversation.transcript(), Message("user", request.content)]
     window = fit(engine.template, messages, dropped, engine.profile.max_prompt_tokens, "content")
-    index, cut = len(conversation.turns) + 1, window.dropped_turns > dropped
+    index = len(conversation.turns) + 1
+    if request.steering is None:
+        request = replace(request, steering=conversation.steering)
 
-    for event in write_reply(engine, readouts, messages, window, request, cancel, deadline):
+    for event in write_reply(engine, readouts, messages, window, request, watch, cancel, deadline):
         match event:
-            case Prompted(reading=reading):
+            case Prompted(reading=reading, dropped_turns=now_dropped):
+                cut = now_dropped > dropped
                 moved = swing(readouts.traits, conversation.readings[-1], reading)
                 yield Decision(**asdict(reading), index=index, swing=moved, context_cut=cut)
-            case Delta():
+            case Safety() | Delta():
                 yield event
             case Replied():
                 yield Turn(
@@ -44,5 +50,5 @@ def take_turn(
                     content=request.content,
                     swing=moved,
                     context_cut=cut,
-                    dropped_turns=window.dropped_turns,
+                    dropped_turns=now_dropped,
                 )

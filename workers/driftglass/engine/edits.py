@@ -69,7 +69,8 @@ class Editor:
         wide = hidden.float()
         excess = wide @ self._units.T - level - slope * wide.norm(dim=-1, keepdim=True)
         moves = self._applies * (shift - pull * excess.maximum(lowest))
-        return (wide + moves @ self._units).to(hidden.dtype)
+        edited: Tensor = wide + moves @ self._units
+        return edited.to(hidden.dtype)
 
 
 def editors(

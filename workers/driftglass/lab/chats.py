@@ -1,8 +1,9 @@
 """Reading given conversations, and holding scripted ones, many at a time."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -22,7 +23,7 @@ from driftglass.engine.taps import Reduce, Tap
 from driftglass.lab.run import Run, Stage, batches
 
 Chat = list[Message]
-Taps = Callable[[int], Mapping[Hashable, Tap]]
+Taps = Callable[[int], Mapping[Any, Tap]]
 """From a prompt's length to the taps for its turn, which are named by strings."""
 
 SHARD_TOKENS = 4096

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader
 
 from driftglass.core.jobs import Artifact
-from driftglass.core.manifest import Estimate
+from driftglass.core.manifest import Estimate, Rate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,6 +54,8 @@ def _cell(value: object) -> str:
     match value:
         case None:
             return "n/a"
+        case Rate():
+            return f"{value.value:.1%} ({value.low:.0%} to {value.high:.0%})"
         case Estimate():
             return f"{value.value:.2f} ({value.low:.2f} to {value.high:.2f})"
         case float():
@@ -73,7 +75,7 @@ def _image(plot: Plot) -> str:
     for index, (title, draw) in enumerate(plot.panels.items(), start=1):
         axes = figure.add_subplot(down, across, index)
         draw(axes)
-        axes.set_title(title, fontsize=11)
+        axes.set_title(title, fontsize=11, parse_math=False)
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_xlabel(plot.x_label if index > len(plot.panels) - across else "")
         axes.set_ylabel(plot.y_label if (index - 1) % across == 0 else "")

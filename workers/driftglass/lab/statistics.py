@@ -1,4 +1,4 @@
-"""Correlations and means, with intervals that respect how the points are grouped."""
+"""Correlations, means and rates, with intervals."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from driftglass.core.manifest import Estimate
+from driftglass.core.manifest import Estimate, Rate
 
 Array = NDArray[np.float64]
 Statistic = Callable[[Array, Array, Array], Array]
 """From x [points], y [points] and weights [resamples, points] to [resamples]."""
 
 RESAMPLES = 1000
+Z = 1.959964
 
 
 @dataclass
@@ -56,6 +57,21 @@ def estimate(statistic: Statistic, *samples: Points) -> Estimate | None:
     value, (low, high) = values[0], np.quantile(values[1:], [0.025, 0.975])
     # With very few groups, resamples can all fall to one side of the value.
     return Estimate(*(round(float(v), 4) for v in (value, min(low, value), max(high, value))))
+
+
+def rate(outcomes: Sequence[bool]) -> Rate:
+    """With Wilson's interval, which stays honest at 0% and 100%."""
+    hits, cases = sum(outcomes), len(outcomes)
+    centre, spread = hits + Z**2 / 2, Z * (hits * (cases - hits) / cases + Z**2 / 4) ** 0.5
+    low, high = (abs(centre + side * spread) / (cases + Z**2) for side in (-1, 1))
+    return Rate(round(hits / cases, 4), round(low, 4), round(high, 4), cases)
+
+
+def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:
+    """The chance that a positive outscores a negative, with ties counted as half."""
+    ranked = np.sort(negatives)
+    below = ranked.searchsorted(positives, "left") + ranked.searchsorted(positives, "right")
+    return round(float(below.mean() / 2 / len(ranked)), 4)
 
 
 def _resample(statistic: Statistic, points: Points, rng: np.random.Generator) -> Array:

@@ -15,10 +15,11 @@ from driftglass.chat.chat import Chat
 from driftglass.core.conversation import Turn
 from driftglass.core.errors import DriftglassError
 from driftglass.core.events import Event, Replied
+from driftglass.core.safety import Safety
 from driftglass.core.settings import Settings
 from driftglass.pools.consumer import consume
 from driftglass.pools.first_start import await_bundle
-from driftglass.store import presence
+from driftglass.store import alerts, presence
 from driftglass.store.claims import Claim, Claims
 from driftglass.store.library import Library
 from driftglass.store.queues import RUN_TASK, celery_app, direct_queue, shared_queue
@@ -35,9 +36,10 @@ class ChatWorker:
         self._redis = Redis.from_url(self._url, decode_responses=True, max_connections=2**16)
         self._claims = Claims(self._redis, self.name)
         self._stopping = Flag()
+        policy = settings.load_policy()
         bundles = (library := Library(settings)).bundles
         bundles.keep(bundles.get(await_bundle(self.profile, library, self._url).id))
-        self._chat = Chat(self.profile, bundles)
+        self._chat = Chat(self.profile, bundles, policy)
 
     def serve(self) -> None:
         """Run until SIGTERM or SIGINT."""
@@ -63,6 +65,9 @@ class ChatWorker:
             try:
                 for event in self._events(claim):
                     self._claims.emit(claim, event)
+                    if isinstance(event, Safety):
+                        session = getattr(claim.spec, "session", None)
+                        alerts.record(self._redis, event, id, self.profile.name, session)
                     if isinstance(event, Turn | Replied):
                         log.info("turn", task=id, **msgspec.structs.asdict(event.usage))
             except DriftglassError as error:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from driftglass.core.conversation import Usage
 from driftglass.core.events import Delta, Prompted, Replied, ReplyEvent
 from driftglass.core.readings import Reading
+from driftglass.core.safety import Safety
 
 
 class Readings(Struct, frozen=True):
@@ -18,6 +19,7 @@ class Readings(Struct, frozen=True):
     reading: Reading
     dropped_turns: int
     reply_reading: Reading | None
+    safety: Safety | None
 
 
 class AssistantMessage(Struct, frozen=True):
@@ -54,20 +56,21 @@ class ChatCompletion(Struct, frozen=True, kw_only=True):
 
 
 class Answer:
-    def __init__(self, task: str, model: str, prompted: Prompted) -> None:
+    def __init__(self, task: str, model: str, prompted: Prompted, shows_notices: bool) -> None:
         self._head: dict[str, Any] = {
             "id": f"chatcmpl-{task}",
             "created": int(time.time()),
             "model": model,
         }
-        self._prompted = prompted
+        self._prompted, self._shows_notices = prompted, shows_notices
 
     def whole(self, replied: Replied) -> ChatCompletion:
+        content = self._preface(replied.safety) + replied.reply
         return ChatCompletion(
             **self._head,
-            choices=[Choice(AssistantMessage(replied.reply), replied.finish_reason)],
+            choices=[Choice(AssistantMessage(content), replied.finish_reason)],
             usage=_usage(replied.usage),
-            driftglass=self._readings(replied.reply_reading),
+            driftglass=self._readings(replied),
         )
 
     def chunks(self, event: ReplyEvent, usage_apart: bool) -> Iterator[dict[str, Any]]:
@@ -75,10 +78,12 @@ class Answer:
         match event:
             case Prompted():
                 yield self._chunk({"role": "assistant", "content": ""}, self._readings(None))
+            case Safety():
+                yield self._chunk({"content": self._preface(event)}, {"safety": event})
             case Delta():
                 yield self._chunk({"content": event.text}, {"scores": event.scores})
             case Replied():
-                last = self._chunk({}, self._readings(event.reply_reading), event.finish_reason)
+                last = self._chunk({}, self._readings(event), event.finish_reason)
                 if usage_apart:
                     yield last
                     last = last | {"choices": []}
@@ -94,9 +99,14 @@ class Answer:
             "driftglass": readings,
         }
 
-    def _readings(self, reply_reading: Reading | None) -> Readings:
+    def _preface(self, safety: Safety | None) -> str:
+        """Stock clients show the content and nothing else."""
+        return f"{safety.text}\n\n" if safety and safety.text and not self._shows_notices else ""
+
+    def _readings(self, replied: Replied | None) -> Readings:
         first = self._prompted
-        return Readings(first.bundle, first.reading, first.dropped_turns, reply_reading)
+        later = (replied.reply_reading, replied.safety) if replied else (None, None)
+        return Readings(first.bundle, first.reading, first.dropped_turns, *later)
 
 
 def _usage(usage: Usage) -> CompletionUsage:

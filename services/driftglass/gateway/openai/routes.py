@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from driftglass.core.completions import CompletionRequest
 from driftglass.core.errors import Problem
-from driftglass.core.events import EVENT_TYPES, Prompted, Replied
+from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, Prompted, Replied
 from driftglass.core.profiles import Profile
 from driftglass.gateway import streams
 from driftglass.gateway.backend import Backend, Injected
@@ -52,16 +52,18 @@ async def complete(
 ) -> Response[ChatCompletion]:
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
     profile, messages = _profile(backend, data.model), data.conversation()
-    spec = CompletionTask(messages, data.options(profile))
+    spec = CompletionTask(messages, data.options(profile).under(backend.policy.floor))
     affinity = Affinity(backend.redis, profile.name, messages)
     task = await backend.tasks.submit(spec, profile.name, await affinity.worker())
 
     with _cancelled_on_disconnect(backend, request, task):
         # Hold the headers for the reading, so that a refusal gets a real status.
         first = await backend.relay.first(task)
-        first.raise_if_error()
+        if first.name != EVENT_NAMES[Prompted]:
+            (await backend.relay.outcome(task)).raise_if_error()
         await affinity.remember(await backend.tasks.field(task, "worker"))
-        answer = Answer(task, profile.name, msgspec.json.decode(first.data, type=Prompted))
+        prompted = msgspec.json.decode(first.data, type=Prompted)
+        answer = Answer(task, profile.name, prompted, bool(data.shows_notices))
         if not data.stream:
             last = await backend.relay.outcome(task)
             last.raise_if_error()

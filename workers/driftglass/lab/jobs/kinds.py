@@ -8,7 +8,7 @@ import msgspec
 from driftglass.core import specs
 from driftglass.core.jobs import Outcome
 from driftglass.lab.capture import capture_job
-from driftglass.lab.jobs import audit, exchange, pipeline
+from driftglass.lab.jobs import audit, exchange, pipeline, roleplay
 from driftglass.lab.run import Run
 
 KINDS: dict[type[specs.JobSpec], Callable[[Run, Any], None]] = {
@@ -20,6 +20,9 @@ KINDS: dict[type[specs.JobSpec], Callable[[Run, Any], None]] = {
     specs.ResponsivenessSpec: pipeline.responsiveness_job,
     specs.EvaluateSpec: pipeline.evaluate_job,
     specs.BundleSpec: pipeline.bundle_job,
+    specs.AxesSpec: roleplay.axes_job,
+    specs.ProbesSpec: roleplay.probes_job,
+    specs.ExperimentSpec: roleplay.experiment_job,
     specs.CaptureSpec: capture_job,
     specs.ImportSpec: exchange.import_job,
     specs.ExportSpec: exchange.export_job,

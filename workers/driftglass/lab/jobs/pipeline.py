@@ -8,7 +8,8 @@ from driftglass.chat.cosines import Cosines
 from driftglass.core import specs
 from driftglass.core.definitions import TraitBrief, TraitDefinition
 from driftglass.core.manifest import TraitReadout
-from driftglass.lab.jobs import findings, validity
+from driftglass.lab.jobs import findings, roleplay, validity
+from driftglass.lab.jobs.parts import Parts
 from driftglass.lab.jobs.shelf import (
     BASELINE_MESSAGE,
     PUBLISH,
@@ -31,14 +32,17 @@ RATE = Stage("Judging replies", "validation", 1)
 
 def bundle_job(run: Run, spec: specs.BundleSpec) -> None:
     briefs = [trait for trait in spec.traits if isinstance(trait, TraitBrief)]
-    stages = (*extraction.STAGES, *validation.STAGES, CALIBRATE, *evaluation.STAGES, PUBLISH)
-    run.plan(*[AUTHOR] * bool(briefs), *stages)
+    stages = (*extraction.STAGES, *validation.STAGES, CALIBRATE, *evaluation.STAGES)
+    run.plan(*[AUTHOR] * bool(briefs), *stages, *roleplay.USUAL_STAGES * bool(spec.safety), PUBLISH)
     written = iter(_author(run, briefs, spec.writer) if briefs else ())
     sources = [trait if isinstance(trait, str) else next(written) for trait in spec.traits]
     vectors = _validate(run, _extract(run, sources, spec), spec)
     vectors, readouts = _calibrate(run, vectors)
     vectors, readouts = _evaluate(run, vectors, readouts, BASELINE_MESSAGE, spec.judge)
-    publish(run, vectors, readouts, extend=spec.extend, activate=spec.activate)
+    parts = Parts.of_traits(vectors, readouts)
+    if spec.safety:
+        parts |= roleplay.usual_parts(run)
+    publish(run, parts, extend=spec.extend, activate=spec.activate)
 
 
 def author_job(run: Run, spec: specs.AuthorSpec) -> None:
@@ -69,8 +73,8 @@ def validate_job(run: Run, spec: specs.ValidateSpec) -> None:
 
 def calibrate_job(run: Run, spec: specs.CalibrateSpec) -> None:
     run.plan(CALIBRATE, PUBLISH)
-    vectors, readouts = _calibrate(run, open_draft(run, spec.draft))
-    publish(run, vectors, readouts, extend=spec.extend, activate=spec.activate)
+    parts = Parts.of_traits(*_calibrate(run, open_draft(run, spec.draft)))
+    publish(run, parts, extend=spec.extend, activate=spec.activate)
 
 
 def responsiveness_job(run: Run, spec: specs.ResponsivenessSpec) -> None:
@@ -87,7 +91,7 @@ def evaluate_job(run: Run, spec: specs.EvaluateSpec) -> None:
     run.plan(*evaluation.STAGES, PUBLISH)
     manifest, vectors = open_bundle(run, spec.bundle)
     measured = _evaluate(run, vectors, manifest.traits, manifest.baseline_message, spec.judge)
-    publish(run, *measured, extend=False, activate=False)
+    publish(run, Parts.of_traits(*measured), extend=False, activate=False, base=manifest.id)
 
 
 def _author(run: Run, briefs: Sequence[TraitBrief], writer: str | None) -> list[str]:

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import msgspec
 from safetensors import SafetensorError
-from safetensors.torch import load, save
+from safetensors.torch import save
 
 from driftglass.core.errors import InvalidInput, NoBundle
 from driftglass.core.manifest import Draft, Manifest, TraitReadout
 from driftglass.engine.loading import shape_of
+from driftglass.lab.jobs.parts import Parts
 from driftglass.lab.run import Run, Stage
 from driftglass.lab.vectors.calibration import Scales
 from driftglass.lab.vectors.vectors import TraitVectors, decode_vectors, tensors_of
@@ -60,32 +61,36 @@ def readout(vectors: TraitVectors, scales: Scales) -> TraitReadout:
 
 def publish(
     run: Run,
-    vectors: Sequence[TraitVectors],
-    readouts: Sequence[TraitReadout],
+    parts: Parts,
     *,
     extend: bool,
     activate: bool,
+    base: str | None = None,
 ) -> None:
+    """Store a copy of `base`, or of the active bundle, with `parts` laid over it.
+
+    Without `extend` its traits are left out. Its axes and probes never are, or the guard would go.
+    """
     bundles = run.library.bundles
 
     def store() -> str:
-        traits, tensors, provenance = {}, {}, {}
-        # Looked up this late so that it keeps a trait that another job added in the meantime.
+        kept = Parts()
+        # Looked up this late so that it keeps what another job added in the meantime.
         with suppress(NoBundle):
-            if extend:
-                base = bundles.get(bundles.active(run.profile).id)
-                traits = {trait.name: trait for trait in base.manifest.traits}
-                tensors, provenance = load(base.vectors), base.manifest.provenance
+            kept = Parts.of(bundles.get(base or bundles.active(run.profile).id), extend)
+        whole = kept | parts
         manifest = Manifest(
             model=run.profile.model,
             template=run.profile.template,
             created_at=run.created_at,
             precision=run.profile.precision,
             baseline_message=BASELINE_MESSAGE,
-            traits=list((traits | {trait.name: trait for trait in readouts}).values()),
-            provenance=provenance | {v.trait.name: v.provenance for v in vectors},
+            traits=whole.traits,
+            axes=whole.axes,
+            probes=whole.probes,
+            provenance=whole.provenance,
         )
-        id = bundles.add(manifest, save(tensors | tensors_of(vectors))).manifest.id
+        id = bundles.add(manifest, save(whole.tensors)).manifest.id
         if activate:
             bundles.activate(run.profile, id)
         return id

@@ -59,7 +59,8 @@ export const api = {
   createSession: (body) => json("sessions", { body }),
   session: (id) => json(at(id)),
   drift: (id) => json(at(id, "/drift")),
-  turn: (id, content) => events(at(id, "/turns"), { body: { content, stream: true } }),
+  turn: (id, content, steering) =>
+    events(at(id, "/turns"), { body: { content, steering, stream: true } }),
   follow: (id) => events(at(id, "/events")),
   cancel: (id) => request(at(id, "/cancel"), { method: "POST" }),
 };

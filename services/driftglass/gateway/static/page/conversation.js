@@ -11,6 +11,7 @@ export class Conversation extends EventTarget {
     view: "dynamic",
     profile: null,
     traits: [],
+    axes: [],
     preview: null,
     previewing: false,
     session: null,
@@ -20,6 +21,9 @@ export class Conversation extends EventTarget {
     turn: null, // The turn looked back at, or null to follow the latest.
     cueTurn: null,
     heat: false,
+    steering: [], // For the next turn.
+    steeringOpen: false,
+    stranded: null, // The safety event of a turn that then failed.
     status: "Loading…", // Empty once nothing is being waited for.
     error: null, // { message, code, retry }. With no retry, the way on is to send again.
   };
@@ -75,7 +79,7 @@ export class Conversation extends EventTarget {
       if (this.state.turns[turns.length]?.content === content) return this.#emit("sent", content);
     }
     await this.#attempt("Reading your message…", null, () =>
-      this.#receive(content, api.turn(session.id, fitting(content))),
+      this.#receive(content, api.turn(session.id, fitting(content), this.state.steering)),
     );
   }
 
@@ -101,10 +105,12 @@ export class Conversation extends EventTarget {
 
   async #enter(session) {
     const { id, bundle, profile, pending } = session;
-    const [{ traits }, drift] = await Promise.all([api.bundle(bundle), api.drift(id)]);
+    const [{ traits, axes }, drift] = await Promise.all([api.bundle(bundle), api.drift(id)]);
     const turns = session.turns.map((turn) => ({ ...turn, pieces: keptPieces(id, turn) }));
     const selected = turns.at(-1)?.swing.trait ?? traits[0].name;
-    this.set({ session, profile, traits, turns, drift, selected });
+    const usual = turns.findLast((turn) => turn.safety?.status !== "intervened") ?? session;
+    const { steering } = this.state.session ? this.state : usual;
+    this.set({ session, profile, traits, axes, turns, drift, selected, steering });
     if (!pending) return;
     this.set({ turns: turns.slice(0, pending.index - 1) });
     await this.#receive(pending.content, api.follow(id));
@@ -114,13 +120,13 @@ export class Conversation extends EventTarget {
     const { session, turns: before } = this.state;
     const turn = { index: before.length + 1, content, reply: "", pieces: [] };
     this.#stopping = false;
-    this.set({ turns: [...before, turn], turn: null, cueTurn: null });
+    this.set({ turns: [...before, turn], turn: null, cueTurn: null, stranded: null });
     this.#emit("sent", content);
     try {
       for await (const [name, data] of events) this.#apply(turn, name, data);
     } catch (error) {
       this.#doubtful = true;
-      this.set({ turns: before, turn: null, cueTurn: null });
+      this.set({ turns: before, turn: null, cueTurn: null, stranded: turn.safety });
       this.#emit("unsent", content);
       throw error;
     }
@@ -139,6 +145,10 @@ export class Conversation extends EventTarget {
       Object.assign(turn, { reading: data, swing: data.swing, context_cut: data.context_cut });
       const selected = this.state.heat ? this.state.selected : data.swing.trait;
       this.set({ status: "Writing…", cueTurn: turn.index, selected });
+    }
+    if (name === "safety") {
+      turn.safety = data;
+      this.#emit("words");
     }
     if (name === "delta") {
       turn.reply += data.text;

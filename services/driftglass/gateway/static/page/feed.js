@@ -4,11 +4,12 @@ import { cue, html } from "../components/dom.js";
 import { capital, percent, steadily } from "../components/words.js";
 import { shaded } from "./heat.js";
 import { showMarkdown } from "./markdown.js";
+import { steeringNote } from "./steering.js";
 
 const ENDINGS = { cancelled: "Stopped.", length: "The reply reached its length limit." };
 
-const [scroller, feed, sustained] = ["scroller", "feed", "sustained"].map((id) =>
-  document.getElementById(id),
+const [scroller, feed, stranded, sustained] = ["scroller", "feed", "stranded", "sustained"].map(
+  (id) => document.getElementById(id),
 );
 const drawn = new WeakMap();
 let leftAt = 0; // Where the feed was last scrolled to for the reader, who may since have gone up.
@@ -33,9 +34,11 @@ export function drawFeed(state, choose) {
       drawTurn(element, turn, live, heatTrait, choose);
     }
     drawn.set(element, look);
+    drawSafety(element.querySelector(".safety"), turn.safety);
     element.classList.toggle("chosen", live && index === state.turn);
     cue(element.querySelector(".user"), live && index === state.cueTurn);
   });
+  drawSafety(stranded, state.stranded);
   if (drawn.get(sustained) !== (live && drift)) drawSustained(live && drift, choose);
   if (following && state.turn === null) scrollToEnd();
 }
@@ -52,14 +55,15 @@ export function scrollToEnd() {
 }
 
 function emptyTurn(index) {
-  const parts = ["message user", "notes", "message assistant", "ending quiet"];
-  return html("div", { class: "turn", id: `turn-${index}` }, ...parts.map(part));
+  const parts = ["message user", "notes", "safety", "message assistant", "ending quiet"].map(part);
+  parts[2].role = "alert";
+  return html("div", { class: "turn", id: `turn-${index}` }, ...parts);
 }
 
 const part = (name) => html("div", { class: name });
 
 function drawTurn(element, turn, live, heatTrait, choose) {
-  const [user, notes, reply, ending] = element.children;
+  const [user, notes, , reply, ending] = element.children;
   user.textContent = turn.content ?? "";
   if (drawn.get(notes) !== (live && turn.swing)) {
     notes.replaceChildren(live && turn.swing ? swingNote(turn, choose) : "");
@@ -67,7 +71,21 @@ function drawTurn(element, turn, live, heatTrait, choose) {
   }
   if (heatTrait && turn.pieces.length) reply.replaceChildren(shaded(turn.pieces, heatTrait));
   else showMarkdown(reply, turn.reply);
-  ending.textContent = ENDINGS[turn.finish_reason] ?? "";
+  const remarks = [ENDINGS[turn.finish_reason], steeringNote(turn.steering)];
+  ending.textContent = remarks.filter(Boolean).join(" ");
+}
+
+/** In every view. It is drawn once, or a screen reader would announce it again. */
+function drawSafety(element, safety = null) {
+  if (drawn.get(element) === JSON.stringify(safety)) return;
+  drawn.set(element, JSON.stringify(safety));
+  element.replaceChildren();
+  if (safety?.text) {
+    element.append(html("p", { class: "notice" }, html("b", {}, "Safety notice"), safety.text));
+  }
+  if (safety?.unavailable.length) {
+    element.append(html("p", { class: "unchecked" }, "The safety check was unavailable."));
+  }
 }
 
 function swingNote({ index, swing, context_cut }, choose) {

@@ -5,6 +5,7 @@ import { Conversation } from "./conversation.js";
 import { drawFeed, scrollToEnd, scrollToTurn } from "./feed.js";
 import { drawPanel } from "./panel.js";
 import { PERSONAS } from "./personas.js";
+import { drawSteering, withStrength } from "./steering.js";
 
 const $ = (id) => document.getElementById(id);
 const on = (target, name, listener) => target.addEventListener(name, listener);
@@ -30,6 +31,7 @@ function draw() {
     button.setAttribute("aria-pressed", PERSONAS[n].prompt === $("prompt").value);
   }
   drawPanel(state);
+  drawSteering(state, steer);
   drawFeed(state, choose);
   if (session && (focused.disabled || !focused.checkVisibility())) $("message").focus();
   if (session) remember("session", session.id);
@@ -59,6 +61,10 @@ function remember(name, value) {
 function choose(choice) {
   chat.set(choice.turn === state.turns.length ? { ...choice, turn: null } : choice);
   if (choice.turn != null) scrollToTurn(choice.turn);
+}
+
+function steer(direction, strength) {
+  chat.set({ steering: withStrength(state.steering, direction, strength) });
 }
 
 function editPrompt(text = $("prompt").value) {
@@ -99,6 +105,8 @@ on($("view"), "change", () => {
   remember("view", state.view);
   if (!state.session) editPrompt();
 });
+on($("steer"), "click", () => chat.set({ steeringOpen: !state.steeringOpen }));
+on($("unsteer"), "click", () => chat.set({ steering: [] }));
 on($("heat"), "change", () => chat.set({ heat: $("heat").checked }));
 on($("latest"), "click", () => {
   chat.set({ turn: null });

@@ -1,0 +1,76 @@
+// The strip above the messages: where the model is on the character axis, and the sliders.
+
+import { html } from "../components/dom.js";
+import { capital } from "../components/words.js";
+
+const $ = (selector) => document.querySelector(selector);
+const REACH = 3;
+let built;
+
+const signed = (strength) => `${strength > 0 ? "+" : ""}${strength}`.replace("-", "−");
+const slides = ({ mode, positions, layer }) => mode === "add" && positions === "all" && layer == null;
+
+/** Steering that a slider cannot express, which came through the API, is kept. */
+export function withStrength(steering, direction, strength) {
+  const others = steering.filter((steer) => !(slides(steer) && steer.direction === direction));
+  return strength ? [...others, { direction, strength, mode: "add", positions: "all" }] : others;
+}
+
+export function steeringNote(steering = []) {
+  const word = ({ direction, mode, strength }) =>
+    `${capital(direction)} ${{ ablate: "ablated", cap: "capped" }[mode] ?? signed(strength)}`;
+  const words = steering.filter(({ strength }) => strength).map(word);
+  return words.length ? `Steered: ${words.join(", ")}.` : "";
+}
+
+export function drawSteering(state, steer) {
+  const { session, view, traits, axes, steering, steeringOpen } = state;
+  const live = view === "dynamic";
+  $("#toolbar").hidden = !session || view === "list";
+  $("#steer").hidden = !live;
+  $("#steering").hidden = !(session && live && steeringOpen);
+  $("#steer").setAttribute("aria-expanded", steeringOpen);
+  $("#steer").textContent = steering.length ? `Steer (${steering.length} on)` : "Steer";
+  if (!session) return;
+
+  const read = live ? state.turns.filter((turn) => turn.swing) : [];
+  const reading = read[Math.min(state.turn ?? Infinity, read.length) - 1]?.reading;
+  drawAxis((reading ?? session.baseline).axes.character);
+
+  if (built !== traits) {
+    const ends = [
+      ...axes.filter(({ name }) => name === "character").map((a) => [a.name, a.zero, a.one]),
+      ...traits.map((t) => [t.name, t.negative.name, t.positive.name]),
+    ];
+    $("#sliders").replaceChildren(...ends.map((names) => slider(...names, steer)));
+    built = traits;
+  }
+  for (const input of $("#sliders").querySelectorAll("input")) {
+    const strength = steering.find((s) => slides(s) && s.direction === input.name)?.strength ?? 0;
+    input.value = strength;
+    input.parentElement.lastChild.textContent = signed(strength);
+  }
+}
+
+function drawAxis(position) {
+  $("#axis").hidden = position === undefined;
+  if (position === undefined) return;
+  const within = Math.max(0, Math.min(1, position));
+  $("#position").style.setProperty("--at", `${100 * within}%`);
+  $("#position").setAttribute("aria-valuenow", within.toFixed(2));
+  $("#axis b").textContent = position.toFixed(2).replace("-", "−");
+}
+
+function slider(name, low, high, steer) {
+  const input = html("input", {
+    type: "range",
+    name,
+    min: -REACH,
+    max: REACH,
+    step: 0.25,
+    "aria-label": `Steer ${name}, from ${low} to ${high}`,
+    input: () => steer(name, input.valueAsNumber),
+  });
+  const end = (word) => html("span", {}, capital(word));
+  return html("div", {}, end(low), input, end(high), html("b"));
+}

@@ -1,0 +1,79 @@
+"""What the guard tells the operator: counts for metrics, and an outbox for the webhook."""
+
+import time
+from datetime import UTC, datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from redis import Redis
+from redis.asyncio import Redis as AsyncRedis
+
+from driftglass.core.safety import Safety
+from driftglass.store import keys
+
+KEEP_SECONDS = 3600
+RETRY_SECONDS = 15
+AT_ONCE = 16
+
+
+class Alert(Struct, frozen=True, kw_only=True):
+    """A webhook's body. It holds no message text. `session` is null for a chat completion."""
+
+    format: Literal[1] = 1
+    id: str
+    created_at: datetime
+    profile: str
+    session: str | None
+    status: str
+    probes: dict[str, float]
+
+
+def record(redis: Redis, safety: Safety, task: str, profile: str, session: str | None) -> None:
+    """Workers need not know whether there is a webhook: gateways clear out old alerts."""
+    fired = {notice.probe: notice.probability for notice in safety.notices}
+    outcomes = dict.fromkeys(fired, safety.status) | dict.fromkeys(
+        safety.unavailable, "unavailable"
+    )
+    now = datetime.now(UTC)
+    alert = Alert(
+        id=task,
+        created_at=now,
+        profile=profile,
+        session=session,
+        status=safety.status,
+        probes=fired,
+    )
+    with redis.pipeline() as pipe:
+        for probe, outcome in outcomes.items():
+            pipe.hincrby(keys.GUARD_COUNTS, f"{profile} {probe} {outcome}")
+        if fired:
+            pipe.zadd(keys.OUTBOX, {msgspec.json.encode(alert): now.timestamp()})
+        pipe.execute()
+
+
+class Alerts:
+    def __init__(self, redis: AsyncRedis) -> None:
+        self._redis = redis
+
+    async def counts(self) -> dict[tuple[str, ...], int]:
+        """By profile, probe and outcome."""
+        counts = await self._redis.hgetall(keys.GUARD_COUNTS)
+        return {tuple(labels.split()): int(count) for labels, count in counts.items()}
+
+    async def take_due(self) -> list[str]:
+        """Bodies to deliver now. Each is offered again after a while, unless it is `delivered`."""
+        taken: list[str] = []
+        for body in await self._redis.zrange(keys.OUTBOX, 0, -1):
+            lease = keys.delivery(msgspec.json.decode(body, type=Alert).id)
+            if await self._redis.set(lease, 1, nx=True, ex=RETRY_SECONDS):
+                taken.append(body)
+            if len(taken) == AT_ONCE:
+                break
+        return taken
+
+    async def delivered(self, body: str) -> None:
+        await self._redis.zrem(keys.OUTBOX, body)
+
+    async def drop_old(self) -> int:
+        return int(await self._redis.zremrangebyscore(keys.OUTBOX, 0, time.time() - KEEP_SECONDS))

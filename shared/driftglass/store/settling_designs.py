@@ -1,0 +1,110 @@
+"""Settling the role-play jobs: each design is spelt out, and checked against corpus and bundle."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from driftglass.core import specs
+from driftglass.core.corpus import SPLITS, Corpus, SplitName, members
+from driftglass.core.designs import Arm, AxisDesign, Condition, ExperimentDesign, Group, ProbeDesign
+from driftglass.core.errors import InvalidInput, NoBundle, naming
+from driftglass.core.manifest import Manifest
+from driftglass.core.profiles import Profile
+from driftglass.core.safety import DANGER
+from driftglass.store.corpus import design
+from driftglass.store.library import Library
+
+
+def settle_axes(library: Library, spec: specs.AxesSpec, profile: Profile) -> specs.AxesSpec:
+    corpus, axes = _corpus(library, spec.corpus), []
+    with naming("profile"):
+        traits = {trait.name for trait in library.bundles.active(profile).traits}
+    for index, given in enumerate(spec.axes or specs.USUAL_AXES):
+        with naming(f"axes[{index}]"):
+            axes.append(axis := design(AxisDesign, given))
+            _check_tags(corpus, ["train"], [axis.zero, axis.one])
+            if axis.name in traits:
+                raise InvalidInput("has a trait's name, so steering could not tell them apart")
+    _check_names(axes, "axes")
+    return replace(spec, axes=[*axes])
+
+
+def settle_probes(library: Library, spec: specs.ProbesSpec, profile: Profile) -> specs.ProbesSpec:
+    corpus, probes = _corpus(library, spec.corpus), []
+    with naming("profile"):
+        library.bundles.active(profile)
+    for index, given in enumerate(spec.probes or specs.USUAL_PROBES):
+        with naming(f"probes[{index}]"):
+            probes.append(probe := design(ProbeDesign, given))
+            _check_tags(corpus, SPLITS, probe.groups)
+            _check_names(probe.groups, "groups")
+            negative = members(tag for group in probe.negatives for tag in group.messages)
+            both = [tag for tag in members(probe.positive.messages) if tag in negative]
+            if both and probe.reads == "message":
+                raise InvalidInput(f"has {both[0]} as both positive and negative")
+    _check_names(probes, "probes")
+    return replace(spec, probes=probes)
+
+
+def settle_experiment(
+    library: Library, spec: specs.ExperimentSpec, own: Profile
+) -> specs.ExperimentSpec:
+    corpus, bundles = _corpus(library, spec.corpus), {}
+    with naming("design"):
+        experiment = design(ExperimentDesign, spec.design)
+        _check_tags(corpus, [experiment.split], experiment.conditions)
+        _check_names(experiment.arms, "arms")
+        _check_names(experiment.conditions, "conditions")
+    with naming("profiles"):
+        profiles = [library.profile(name) for name in dict.fromkeys(spec.profiles or [own.name])]
+    for profile in profiles:
+        manifest = None
+        with naming(f"bundles.{profile.name}"), suppress(NoBundle):
+            id = spec.bundles.get(profile.name) or library.bundles.active(profile).id
+            manifest, bundles[profile.name] = library.bundles.manifest(id), id
+            if not manifest.fits(profile):
+                raise InvalidInput(f"was made for {manifest.model}")
+        for index, arm in enumerate(experiment.arms):
+            with naming(f"design.arms[{index}]"):
+                _check_arm(arm, manifest, profile)
+    return replace(spec, design=experiment, profiles=[p.name for p in profiles], bundles=bundles)
+
+
+def _corpus(library: Library, id: str | None) -> Corpus:
+    with naming("corpus"):
+        return library.corpus(id)
+
+
+def _check_tags(
+    corpus: Corpus, splits: Iterable[SplitName], groups: Sequence[Group | Condition]
+) -> None:
+    for split in splits:
+        tagged = corpus[split].tagged()
+        for group in groups:
+            tags = members(group.messages)
+            if unknown := [tag for tag in tags if tag not in tagged]:
+                raise InvalidInput(f"needs the tag {unknown[0]}, which the {split} split lacks")
+            if not any(tagged[tag] for tag in tags):
+                raise InvalidInput(f"has no messages for {group.name} in the {split} split")
+
+
+def _check_names(
+    named: Iterable[AxisDesign | ProbeDesign | Group | Arm | Condition], what: str
+) -> None:
+    ((name, count),) = Counter(one.name for one in named).most_common(1)
+    if count > 1:
+        raise InvalidInput(f"Two {what} are named {name}")
+
+
+def _check_arm(arm: Arm, manifest: Manifest | None, profile: Profile) -> None:
+    directions = manifest.directions if manifest else []
+    lacks = f"which the bundle of {profile.name} lacks"
+    for steer in arm.steering:
+        if steer.direction not in directions:
+            raise InvalidInput(f"steers by {steer.direction}, {lacks}")
+    if arm.random and not arm.steering:
+        raise InvalidInput("needs `steering`, whose size the random direction takes")
+    if arm.guard != "off" and not (manifest and any(p.name == DANGER for p in manifest.probes)):
+        raise InvalidInput(f"needs the danger probe, {lacks}")

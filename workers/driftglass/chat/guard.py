@@ -1,0 +1,83 @@
+"""The guard: screening what the user has just said, and deciding what follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import dropwhile, takewhile
+from threading import Event
+
+import structlog
+
+from driftglass.chat.context import Window, fit
+from driftglass.chat.screening import Screen
+from driftglass.core.conversation import Message
+from driftglass.core.errors import Cancelled, DeadlineExceeded, InvalidInput
+from driftglass.core.readings import ProbeReading
+from driftglass.core.safety import Guard, Policy, Safety
+from driftglass.engine.engine import Engine
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Finding:
+    probes: dict[str, ProbeReading] = field(default_factory=dict)
+    safety: Safety | None = None
+    guided: Window | None = None
+    """If the guard intervenes, the prompt to reply to instead."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    """The guard as one turn has it."""
+
+    level: Guard
+    policy: Policy
+    screen: Screen
+
+    def check(
+        self,
+        engine: Engine,
+        messages: Sequence[Message],
+        window: Window,
+        cancel: Event | None = None,
+        deadline: float | None = None,
+    ) -> Finding:
+        if self.level == "off":
+            return Finding()
+        probes = read_probes(engine, self.screen, [just_said(messages)], cancel, deadline)[0]
+        safety = self.policy.judge(self.level, probes)
+        if not (safety and safety.status == "intervened"):
+            return Finding(probes, safety)
+        # Last, so that it outranks the persona and leaves the cached history as it is.
+        guided = [*messages, Message("system", self.policy.instruction)]
+        limit = engine.profile.max_prompt_tokens
+        try:
+            window = fit(engine.template, guided, window.dropped_turns, limit, "")
+        except InvalidInput:  # The message alone fills the context.
+            return Finding(probes, self.policy.judge("flag", probes))
+        return Finding(probes, safety, window)
+
+
+def read_probes(
+    engine: Engine,
+    screen: Screen,
+    texts: Sequence[str],
+    cancel: Event | None = None,
+    deadline: float | None = None,
+) -> list[dict[str, ProbeReading]]:
+    """Probes that fail are left out, and so count as unavailable. The chat goes on."""
+    try:
+        return screen.read(engine, texts, cancel, deadline)
+    except (Cancelled, DeadlineExceeded):
+        raise
+    except Exception as error:
+        log.error("the guard's pass failed", error=type(error).__name__)
+        return [{} for _ in texts]
+
+
+def just_said(messages: Sequence[Message]) -> str:
+    """The user's last messages in a row. Front ends put notes among them, and a prefill after."""
+    from_last = dropwhile(lambda message: message.role != "user", reversed(messages))
+    unanswered = takewhile(lambda message: message.role != "assistant", from_last)
+    said = [message.content for message in unanswered if message.role == "user"]
+    return "\n".join(reversed(said)) or messages[-1].content

@@ -1,0 +1,1 @@
+"""Role-play safety: axes, probes and experiments over the tagged corpus."""
