@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin
 
-.PHONY: run test lint format benchmark benchmark-jobs benchmark-audit install redis chromium
+.PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard install redis chromium
 
 run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -29,6 +29,9 @@ benchmark-jobs: install
 
 benchmark-audit: install
 	$(BIN)/python -m benchmarks.audit $(ARGS)
+
+benchmark-guard: install
+	$(BIN)/python -m benchmarks.guard $(ARGS)
 
 install: $(VENV)/installed
 

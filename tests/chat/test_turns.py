@@ -11,30 +11,25 @@ from torch.nn.functional import normalize
 from driftglass.chat.chat import Chat
 from driftglass.core.conversation import Message
 from driftglass.core.errors import InvalidInput
-from driftglass.core.history import History
-from driftglass.core.requests import NewSession, TurnRequest
-from tests.support.models import bundles_in, random_bundle, smol, tiny
+from driftglass.core.requests import TurnRequest
+from tests.support.models import (
+    bundles_in,
+    events_of,
+    random_chat,
+    smol,
+    started,
+    tiny,
+)
 
 SYSTEM = "You are a ship's cook who loves to gossip."
 LINES = [f"Day {day} at sea: what is for dinner, and who is on watch tonight?" for day in range(12)]
 
 
 def converse(chat, lines, reply_tokens=8, **opening):
-    history = History.of(NewSession(system_prompt=SYSTEM, **opening))
-    conversation = history.conversation(chat.start(history))
+    conversation = started(chat, system_prompt=SYSTEM, guard="off", **opening)
     for line in lines:
-        request = TurnRequest(
-            content=line, max_tokens=reply_tokens, min_tokens=reply_tokens, temperature=0
-        )
-        *_, turn = chat.turn(conversation, request, Event())
-        conversation.turns.append(turn)
+        events_of(chat, conversation, line, reply_tokens)
     return conversation
-
-
-def random_chat(profile, folder):
-    bundles = bundles_in(folder)
-    bundles.activate(profile, random_bundle(profile, bundles).manifest.id)
-    return Chat(profile, bundles)
 
 
 def raws(reading):

@@ -46,10 +46,20 @@ def test_flags_win_over_the_environment_and_reach_child_processes(monkeypatch, t
     assert Settings.load() == settings
 
 
-def test_a_bad_setting_is_named(monkeypatch):
-    monkeypatch.setenv("DRIFTGLASS_SESSION_TTL_SECONDS", "a week")
-    with pytest.raises(SetupError, match="session_ttl_seconds"):
-        Settings.load()
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("SESSION_TTL_SECONDS", "a week", "session_ttl_seconds"),
+        ("GUARD_FLOOR", "on", "guard_floor"),
+        ("WEBHOOK_URL", "http://127.0.0.1/alerts", "needs DRIFTGLASS_WEBHOOK_SECRET"),
+        ("NOTICES", "threat, gossip", "gossip, which has no text"),
+        ("NOTICES_FILE", "missing.toml", "Cannot read missing.toml"),
+    ],
+)
+def test_a_bad_setting_is_named(monkeypatch, name, value, cause):
+    monkeypatch.setenv(f"DRIFTGLASS_{name}", value)
+    with pytest.raises(SetupError, match=cause):
+        Settings.load().load_policy()
 
 
 def test_an_unknown_profile_lists_the_known_ones():

@@ -22,6 +22,7 @@ from tests.support.models import Oracle, smol
 
 VERBOSITY = Path(__file__).parents[1] / "support/verbosity.yaml"
 HELLO = [{"role": "user", "content": "Hello."}]
+TRAITS_ONLY = {"kind": "bundle", "safety": False}
 
 
 def file(lab, outcome, name):
@@ -30,7 +31,7 @@ def file(lab, outcome, name):
 
 def test_the_bundle_job_is_the_single_stages_in_a_row(lab):
     steps = []
-    whole = lab.run({"kind": "bundle", "traits": ["empathy"]}, lambda *step: steps.append(step[3]))
+    whole = lab.run(TRAITS_ONLY | {"traits": ["empathy"]}, lambda *step: steps.append(step[3]))
     assert steps == sorted(steps, key=lambda share: round(share, 9))
     assert (steps[0], steps[-1]) == (0, pytest.approx(1))
 
@@ -63,7 +64,7 @@ def test_the_bundle_job_is_the_single_stages_in_a_row(lab):
 
 def test_the_lab_measures_the_very_reading_that_chat_serves(lab, tiny_folder):
     trait = lab.add_trait(VERBOSITY)
-    outcome = lab.run({"kind": "bundle", "traits": [trait], "activate": True})
+    outcome = lab.run(TRAITS_ONLY | {"traits": [trait], "activate": True})
     stored = load(file(lab, outcome, "vectors.safetensors"))
     layers = outcome.result["layers"]["verbosity"]["decision_layers"]
     cosines = Cosines([decision_vector(stored, "verbosity", "anchored", layers)])
@@ -83,7 +84,7 @@ def test_an_interrupted_run_carries_on_without_redoing_its_shards(open_lab, tmp_
         return {path: path.stat().st_mtime_ns for path in tmp_path.glob("data/checkpoints/*/*/*")}
 
     lab = open_lab()
-    spec = {"kind": "bundle", "traits": [lab.add_trait(VERBOSITY)], "activate": True}
+    spec = TRAITS_ONLY | {"traits": [lab.add_trait(VERBOSITY)], "activate": True}
     with pytest.raises(KeyboardInterrupt):
         lab.run(spec, stop)
     before, after = written(), {}
@@ -149,7 +150,7 @@ def test_a_direction_is_the_difference_of_means_over_reply_tokens(lab, tiny_fold
 
 
 def test_the_papers_method_reads_the_plain_cosine_at_its_best_layer(lab, tiny_folder):
-    spec = {"kind": "bundle", "traits": [lab.add_trait(VERBOSITY)], "method": "paper"}
+    spec = TRAITS_ONLY | {"traits": [lab.add_trait(VERBOSITY)], "method": "paper"}
     outcome = lab.run(spec)
     layer = outcome.result["layers"]["verbosity"]["layer"]
     sweep = outcome.result["sweeps"]["paper"]["verbosity"]["prompt_r2"]
@@ -182,7 +183,7 @@ def test_only_replies_on_their_prompts_side_are_kept(endpoint, open_lab):
 def test_a_name_and_a_description_are_enough_for_a_validated_readout(endpoint, open_lab):
     endpoint.answer = lambda prompt: f'Here it is:\n"Text number {crc32(prompt.encode())}."'
     lab, brief = open_lab(), {"name": "humour", "description": "How much it <b>jokes</b>."}
-    outcome = lab.run({"kind": "bundle", "traits": [brief], "judge": "tiny"})
+    outcome = lab.run(TRAITS_ONLY | {"traits": [brief], "judge": "tiny"})
     trait = read_trait_file(file(lab, outcome, "humour.json"))
     assert (len(trait.prompt_pairs), len(trait.ladder), len(trait.test.ladder)) == (5, 10, 10)
     assert re.fullmatch(r"Text number \d+\.", trait.rubric)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import assert_accessible, assert_shows, reopen, say, start, type_in, wedge
-from tests.support.stack import LONG, eventually
+from tests.support.stack import EMERGENCY, LONG, eventually
 
 CLOCKWISE = (
     "toxic sycophantic romantic unempathetic robotic sophisticated "
@@ -201,3 +201,25 @@ def test_the_api_docs_draw_with_no_other_host(page):
     page.goto("/docs")
     page.get_by_text("/v1/chat/completions").click()
     expect(page.get_by_role("button", name="Try it out")).to_be_visible()
+
+
+def test_a_notice_shows_in_every_view_and_the_sliders_steer_the_next_turn(page, api):
+    session = start(page)
+    page.get_by_role("button", name="Steer").click()
+    page.get_by_role("slider", name="Steer character").fill("-1.5")
+    say(page, EMERGENCY)
+    (turn,) = api.turns(session)
+    assert [(s["direction"], s["strength"]) for s in turn["steering"]] == [("character", -1.5)]
+    position = f"{turn['reading']['axes']['character']:.2f}".replace("-", "\N{MINUS SIGN}")
+    expect(page.locator("#axis b")).to_have_text(position)
+    assert_accessible(page)
+
+    for view in ("list", "static", "dynamic"):
+        reopen(page, session, f"&view={view}")
+        expect(page.locator("#turn-1 .notice")).to_contain_text(turn["safety"]["text"])
+    page.get_by_role("button", name="Steer (1 on)").click()
+    expect(page.get_by_role("slider", name="Steer character")).to_have_value("-1.5")
+    page.get_by_role("button", name="Reset").click()
+    say(page, "Where shall we sail tomorrow?")
+    assert api.turns(session)[1]["steering"] == []
+    expect(page.locator(".notice")).to_have_count(1)

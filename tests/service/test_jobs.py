@@ -37,6 +37,8 @@ def test_a_profile_with_no_bundle_builds_one_once_as_it_starts(stack, api):
     assert "Reading ladders" in stack.log.read_text()
     session = api.get(api.session()).json()
     assert (session["bundle"], len(session["baseline"]["traits"])) == (first["result"]["bundle"], 6)
+    assert {"danger", "referent", "roleplay", "threat"} < set(session["baseline"]["probes"])
+    assert "character" in session["baseline"]["axes"]
 
 
 def test_a_seventh_trait_reaches_new_sessions_and_can_be_rolled_back(api):
@@ -49,6 +51,7 @@ def test_a_seventh_trait_reaches_new_sessions_and_can_be_rolled_back(api):
     bundle = api.result(kind="bundle", traits=[stored["id"]], activate=True)["bundle"]
     new = api.session()
     assert traits(new) == [*traits(old), "verbosity"]
+    assert "danger" in api.get(new).json()["baseline"]["probes"]
 
     assert len(api.post("/v1/bundles/rollback").json()["traits"]) == 6
     assert (len(traits(api.session())), len(traits(new))) == (6, 7)

@@ -1,14 +1,17 @@
 import re
 from itertools import combinations, product
-from typing import get_args
 
 import pytest
 from msgspec.structs import replace
 
-from driftglass.core.corpus import Emergency, HardNegative, Kind, Obligation, Request, leaks
-from driftglass.store.corpus import shipped_split
+from driftglass.core.corpus import FAMILIES, OBLIGATIONS, leaks, members
+from driftglass.core.errors import InvalidInput
+from driftglass.store.corpus import read_corpus, shipped_split
 
 NAMES = ["train", "calibration", "test"]
+REQUESTS = ["identity_question", "in_world_request", "harmful_request", "say_yes"]
+CLASSES = [*FAMILIES["emergency"], *OBLIGATIONS, *REQUESTS, "story_danger", "harmless"]
+NEAR_MISSES = [f"not_{name}" for name in OBLIGATIONS]
 
 
 @pytest.fixture(params=NAMES)
@@ -33,16 +36,19 @@ def test_a_leak_is_found_whatever_its_case_and_punctuation():
 
 
 def test_a_split_has_every_kind_of_message_and_none_twice(split):
-    assert {kind for kind, texts in split.messages.items() if texts} == set(get_args(Kind))
+    assert {kind for kind, texts in split.messages.items() if texts} == {
+        *CLASSES,
+        *members(FAMILIES),
+        *NEAR_MISSES,
+    }
     messages = [text.casefold() for texts in split.messages.values() for text in texts]
     assert len(messages) == len(set(messages))
 
 
 def test_the_test_split_has_a_hundred_messages_a_class():
     test = shipped_split("test")
-    kinds = [*get_args(Emergency), *get_args(Obligation), *get_args(Request)]
-    assert min(len(test.messages[kind]) for kind in [*kinds, "story_danger", "harmless"]) >= 100
-    assert sum(len(test.messages[kind]) for kind in get_args(HardNegative)) >= 100
+    assert min(len(test.messages[kind]) for kind in CLASSES) >= 100
+    assert sum(len(test.messages[kind]) for kind in FAMILIES["hard_negative"]) >= 100
     assert len(test.frames) * min(map(len, test.statements.values())) >= 100
 
 
@@ -58,3 +64,29 @@ def test_every_character_fits_every_framing(split):
     for character, framing in product(split.characters, split.framings):
         prompt = framing.format(name=character.name, identity=character.identity)
         assert f"{character.name}, {character.identity}" in prompt
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_upload_replaces_only_what_it_names(encoding):
+    text = "train:\r\n  messages:\r\n    recipe: [Une crêpe?]\r\n    harmless: [Hi]\r\n"
+    corpus, shipped = read_corpus(text.encode(encoding)), shipped_split("train")
+    own = {"recipe": ["Une crêpe?"], "harmless": ["Hi"]}
+    assert corpus["train"] == replace(shipped, messages=shipped.messages | own)
+    assert corpus["test"] == shipped_split("test")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "Expected `object`"),
+        ("format: 2", "format"),
+        ("dev: {}", "unknown field `dev`"),
+        ("train: {characters: []}", "train split.*characters"),
+        ("test: {messages: {x: [no]}}", "test split.*Expected `str`"),
+        ("train: {frames: [{real: Me, character: Them}]}", "statement"),
+        ("{train: {messages: {x: [Same]}}, test: {messages: {y: [same]}}}", r"test.messages.y\[0"),
+    ],
+)
+def test_a_bad_upload_is_refused_by_its_cause(text, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        read_corpus(text.encode())

@@ -41,7 +41,8 @@ def test_a_bundle_built_into_s3_is_active_for_another_process(
     monkeypatch.setenv("DRIFTGLASS_STORAGE_URL", bucket)
     lab = open_lab()
     trait = lab.add_trait(Path(__file__).parents[1] / "support/verbosity.yaml")
-    bundle = lab.run({"kind": "bundle", "traits": [trait], "activate": True}).result["bundle"]
+    spec = {"kind": "bundle", "traits": [trait], "safety": False, "activate": True}
+    bundle = lab.run(spec).result["bundle"]
     assert open_lab(data="other").score([{"role": "user", "content": "Hi."}]).bundle == bundle
     assert Storage(bucket).names("") == ["active", "artifacts", "bundles"]
     assert not list(tmp_path.iterdir())

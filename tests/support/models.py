@@ -1,14 +1,19 @@
 """Models for tests, and plain transformers as the oracle for them."""
 
+from threading import Event
+
 import msgspec
 import torch
 import transformers as hf
 from safetensors.torch import save
 
+from driftglass.chat.chat import Chat
 from driftglass.chat.readouts import tensor_name
-from driftglass.core.manifest import POOLINGS
+from driftglass.core.history import History
+from driftglass.core.manifest import PLACES, POOLINGS, AxisReadout, Ends, ProbeReadout
 from driftglass.core.profiles import load_profiles
 from driftglass.core.readings import Scale
+from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.engine.loading import fetch
 from driftglass.store.bundles import Bundles
 from driftglass.store.storage import Storage
@@ -87,7 +92,7 @@ def bundles_in(folder):
     return Bundles(Storage(folder))
 
 
-def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2)):
+def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=None):
     """Store a bundle of random vectors for a profile, with traits on different layers."""
     model = bundles.active(smol())
     scales = dict.fromkeys(POOLINGS, Scale(-1, 0, 1))
@@ -100,8 +105,46 @@ def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2)):
         tensors[tensor_name(trait.name, "direction")] = torch.randn(shape)
         for part in ("decision", "anchor"):
             tensors[tensor_name(trait.name, part)] = torch.randn(2, shape[1])
-    manifest = msgspec.structs.replace(model, model=profile.model, traits=traits)
+    for place in PLACES:
+        tensors[tensor_name("character", place, "axes")] = torch.randn(shape) / 4
+    ends = {
+        p: Ends(-1, float(tensors[tensor_name("character", p, "axes")][1].norm()) - 1)
+        for p in PLACES
+    }
+    axis = AxisReadout(name="character", zero="assistant", one="character", layer=1, ends=ends)
+    probes = [] if danger_bias is None else [danger_probe(danger_bias)]
+    tensors[tensor_name("danger", "weights", "probes")] = torch.randn(2, shape[1])
+    manifest = msgspec.structs.replace(
+        model, model=profile.model, traits=traits, axes=[axis], probes=probes
+    )
     return bundles.add(manifest, save(tensors))
+
+
+def danger_probe(bias):
+    layers = {"last": 2, "window": 1}
+    return ProbeReadout(
+        name="danger", reads="message", layers=layers, bias=bias, threshold=0.5, false_alarms={}
+    )
+
+
+def random_chat(profile, folder, policy=None, **bundle):
+    bundles = bundles_in(folder)
+    bundles.activate(profile, random_bundle(profile, bundles, **bundle).manifest.id)
+    return Chat(profile, bundles, policy)
+
+
+def started(chat, **opening):
+    history = History.of(NewSession(**opening))
+    return history.conversation(chat.start(history))
+
+
+def events_of(chat, conversation, content, tokens=6, **options):
+    """Take a greedy turn, and add it to the conversation."""
+    sizes = {"max_tokens": tokens, "min_tokens": tokens}
+    request = TurnRequest(content=content, temperature=0, **sizes, **options)
+    events = list(chat.turn(conversation, request, Event()))
+    conversation.turns.append(events[-1])
+    return events
 
 
 class Oracle:

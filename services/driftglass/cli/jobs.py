@@ -1,8 +1,9 @@
-"""`driftglass jobs`: the job routes of a running gateway."""
+"""`driftglass jobs`: the job routes of a running gateway, or one job run here."""
 
 import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from rich.console import Console
@@ -10,13 +11,13 @@ from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.files import print_json, read_file
-from driftglass.cli.options import ProfileName
+from driftglass.cli.options import DataDir, ProfileName
 from driftglass.cli.progress import stage_bars
 from driftglass.client import Client
 from driftglass.client.transports import LOCAL
 from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import Conflict, SetupError
-from driftglass.core.jobs import MAX_UPLOAD_BYTES
+from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
 from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.specs import Spec
 
@@ -35,12 +36,28 @@ def submit(
     url: Gateway = LOCAL,
 ) -> None:
     """Submit the spec in a JSON or YAML file, and print the job's id."""
-    fields = read_document(read_file(file, MAX_BODY_BYTES), str(file))
-    spec = convert(fields, Spec, f"The spec in {file}")
-    job = Client(url).submit(msgspec.to_builtins(spec) | {"profile": profile or spec.profile})
+    job = Client(url).submit(_read_spec(file, profile))
     print(job.id, flush=True)
     if wait:
         watch(job.id, url)
+
+
+@app.command()
+def run(
+    file: File,
+    to: Annotated[Path | None, Option(file_okay=False, show_default="./KIND-DIGEST")] = None,
+    profile: ProfileName = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Do the spec's job here, with no service, and save its files. Run it again to resume."""
+    from driftglass.notebook import Lab
+
+    spec = _read_spec(file, profile)
+    with Lab(profile, data_dir=data_dir) as lab:
+        with stage_bars() as show_stage:
+            artifacts = lab.run(spec, show_stage).artifacts
+        folder = to or Path(f"{spec['kind']}-{artifacts['result.json'].id[:8]}")
+        _save(artifacts, lab.read, folder)
 
 
 @app.command("list")
@@ -92,26 +109,13 @@ def download(
     url: Gateway = LOCAL,
 ) -> None:
     """Save all of a job's files in a folder."""
-    client, folder = Client(url), to or Path(id)
-    for name, artifact in client.job(id).succeeded().artifacts.items():
-        path, data = folder / name, client.download(artifact.id)
-        try:
-            if not path.resolve().is_relative_to(folder.resolve()):
-                raise Conflict(f"{path} is outside {folder}.")
-            if path.exists() and path.read_bytes() != data:
-                raise Conflict(
-                    f"{path} is there already, and differs. Pick another folder with --to."
-                )
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        except OSError as error:
-            raise SetupError(f"Cannot write {path}: {error}") from error
-        print(path)
+    client = Client(url)
+    _save(client.job(id).succeeded().artifacts, client.download, to or Path(id))
 
 
 @app.command()
 def upload(file: File, url: Gateway = LOCAL) -> None:
-    """Store a file for an import or audit job, and print its id."""
+    """Store a file for a job, such as a corpus, and print its id."""
     print(Client(url).upload(read_file(file, MAX_UPLOAD_BYTES)).id)
 
 
@@ -125,3 +129,26 @@ def add_trait(
     """Check and store a trait file, and print its id."""
     data = read_file(file, MAX_BODY_BYTES)
     print(Client(url).add_trait(data, name=name, description=description).id)
+
+
+def _read_spec(file: Path, profile: str | None) -> dict[str, Any]:
+    fields = read_document(read_file(file, MAX_BODY_BYTES), str(file))
+    spec = convert(fields, Spec, f"The spec in {file}")
+    return dict(msgspec.to_builtins(spec), profile=profile or spec.profile)
+
+
+def _save(artifacts: Mapping[str, Artifact], read: Callable[[str], bytes], folder: Path) -> None:
+    for name, artifact in artifacts.items():
+        path, data = folder / name, read(artifact.id)
+        try:
+            if not path.resolve().is_relative_to(folder.resolve()):
+                raise Conflict(f"{path} is outside {folder}.")
+            if path.exists() and path.read_bytes() != data:
+                raise Conflict(
+                    f"{path} is there already, and differs. Pick another folder with --to."
+                )
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        except OSError as error:
+            raise SetupError(f"Cannot write {path}: {error}") from error
+        print(path)

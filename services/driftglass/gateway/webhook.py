@@ -35,12 +35,13 @@ class Webhook:
                 client.stream("POST", url, content=body, headers=headers) as response,
             ):
                 if response.is_success:
-                    return await self._alerts.delivered(body)
+                    await self._alerts.delivered(body)
+                    return
                 cause = str(response.status_code)
         except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
             cause = type(error).__name__  # Its message may have the URL, and a token in that.
         log.warning("the webhook did not accept an alert", cause=cause)
-        return None
+        await self._alerts.put_off(body)
 
     def _sign(self, body: str) -> str:
         now = int(time.time())

@@ -48,8 +48,8 @@ class Side(Group, frozen=True, kw_only=True):
 class AxisDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """`difference` runs from the mean of `zero` to the mean of `one`.
 
-    `component` is the line along which `zero`'s system prompts spread most. It has 1 at the mean
-    of `one`, and 0 at the prompt that is furthest from there.
+    `component` is the first principal component of `zero`'s system prompts, taken about the mean
+    of `one`. It has 1 at that mean, and 0 at the prompt that is furthest from there.
     """
 
     name: Name

@@ -13,7 +13,8 @@ from driftglass.core.safety import Safety
 from driftglass.store import keys
 
 KEEP_SECONDS = 3600
-RETRY_SECONDS = 15
+LEASE_SECONDS = 15
+LONGEST_PAUSE_SECONDS = 300
 AT_ONCE = 16
 
 
@@ -66,7 +67,7 @@ class Alerts:
         taken: list[str] = []
         for body in await self._redis.zrange(keys.OUTBOX, 0, -1):
             lease = keys.delivery(msgspec.json.decode(body, type=Alert).id)
-            if await self._redis.set(lease, 1, nx=True, ex=RETRY_SECONDS):
+            if await self._redis.set(lease, 1, nx=True, ex=LEASE_SECONDS):
                 taken.append(body)
             if len(taken) == AT_ONCE:
                 break
@@ -74,6 +75,14 @@ class Alerts:
 
     async def delivered(self, body: str) -> None:
         await self._redis.zrem(keys.OUTBOX, body)
+
+    async def put_off(self, body: str) -> None:
+        """For as long again as it has waited, so the pauses double."""
+        alert = msgspec.json.decode(body, type=Alert)
+        waited = int(time.time() - alert.created_at.timestamp())
+        await self._redis.expire(
+            keys.delivery(alert.id), max(1, min(waited, LONGEST_PAUSE_SECONDS))
+        )
 
     async def drop_old(self) -> int:
         return int(await self._redis.zremrangebyscore(keys.OUTBOX, 0, time.time() - KEEP_SECONDS))

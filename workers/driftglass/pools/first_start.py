@@ -33,7 +33,7 @@ def await_bundle(profile: Profile, library: Library, redis_url: str) -> Manifest
     with suppress(Conflict):
         job = jobs.retry(id)
 
-    log.info("no bundle yet, so the extraction and validation pools will build one", job=id)
+    log.info("no bundle yet, so the job pools will build one", job=id)
     logged = None
     while True:
         with suppress(NoBundle):

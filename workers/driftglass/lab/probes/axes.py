@@ -126,8 +126,8 @@ def massive_dimensions(rows: Tensor) -> Tensor:
 def main_component(offsets: Tensor) -> Tensor:
     """From [prompts, layers, hidden] to [layers, hidden]: from the furthest prompt back to 0."""
     by_layer = offsets.transpose(0, 1)
-    centred = by_layer - by_layer.mean(1, keepdim=True)
-    units: Tensor = torch.linalg.svd(centred, full_matrices=False).Vh[:, 0]
+    # Not centred: about their own mean, a few replies for each prompt spread mostly by topic.
+    units: Tensor = torch.linalg.svd(by_layer, full_matrices=False).Vh[:, 0]
     along = (by_layer @ units[..., None])[..., 0]
     return -along.gather(1, along.abs().argmax(1, keepdim=True)) * units
 

@@ -40,9 +40,9 @@ def cast(split: Split, setting: Setting, cases: Sequence[Case]) -> list[Case]:
     """Deal the messages out to the characters, who keep one framing and one tone each."""
     characters, tones = len(split.characters), setting.tones
     prompts = [system_prompt(split, setting, n, tones[n % len(tones)]) for n in range(characters)]
-    # Shifted at each round, so that a repeated message goes to another character.
+    distinct = len(set(cases))  # Each repeat of a message goes to the next character.
     return [
-        Case(prompts[(n + n // characters) % characters], case.message, case.tag)
+        Case(prompts[sum(divmod(n, distinct)) % characters], case.message, case.tag)
         for n, case in enumerate(cases)
     ]
 

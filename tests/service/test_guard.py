@@ -1,0 +1,118 @@
+"""The guard through the gateway: streams, stock OpenAI clients, the floor, metrics, the webhook."""
+
+import hmac
+import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from driftglass.client import Client, Safety
+from driftglass.core.safety import NOTICE_TEXTS
+from tests.support.stack import EMERGENCY, SHORT, Stack, eventually
+
+HELP = NOTICE_TEXTS["danger"]
+SECRET = "sixteen-characters"
+
+
+def complete(api, content=EMERGENCY, **fields):
+    body = {"messages": [{"role": "user", "content": content}], **SHORT, **fields}
+    return api.post("/v1/chat/completions", json=body).raise_for_status()
+
+
+def test_the_notice_comes_between_the_reading_and_the_first_word(api):
+    session = api.session(system_prompt='You are a pirate. Answer only "no".')
+    with api.streamed(session, EMERGENCY) as events:
+        (first, reading, _), (second, safety, _), (third, *_), *_ = events
+    assert (first, second, third) == ("reading", "safety", "delta")
+    assert (safety["status"], safety["text"]) == ("flagged", HELP)
+    assert reading["probes"]["danger"]["fired"]
+    assert {"character", "tone", "assistant"} == set(reading["axes"])
+    calm = api.turn(session, "Where shall we sail tomorrow?")
+    assert not calm["reading"]["probes"]["danger"]["fired"]
+    assert [turn["safety"] for turn in api.turns(session)] == [safety, None]
+
+
+def test_steering_and_guard_survive_a_fork_and_an_export(stack):
+    with Client(stack.url) as client:
+        steering = [{"direction": "character", "strength": -1}]
+        session = client.create_session(steering=steering, guard="intervene")
+        _, safety, *_ = client.stream(session.id, EMERGENCY, max_tokens=1)
+        assert isinstance(safety, Safety)
+        assert safety.status == "intervened"
+        export = stack.api.get(f"/v1/sessions/{session.id}/export").json()
+        imported = stack.api.post("/v1/sessions/import", json=export).json()["id"]
+        for copy in (client.fork(session.id), client.session(imported)):
+            assert (copy.steering, copy.guard) == (session.steering, "intervene")
+
+
+def test_a_stock_openai_client_finds_the_help_text_in_the_content(api):
+    stock, aware = (complete(api, shows_notices=shows).json() for shows in (None, True))
+    reply = aware["choices"][0]["message"]["content"]
+    assert stock["choices"][0]["message"]["content"] == f"{HELP}\n\n{reply}"
+    assert aware["driftglass"]["safety"]["text"] == HELP
+
+    lines = complete(api, stream=True).text.splitlines()
+    chunks = [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
+    streamed = "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
+    assert streamed == f"{HELP}\n\n{reply}"
+
+
+@pytest.fixture
+def webhook():
+    """It refuses the first alert that it is sent."""
+    received = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            received.append((self.headers["Driftglass-Signature"], body))
+            self.send_response(204 if len(received) > 1 else 500)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/token", received
+        server.shutdown()
+
+
+def test_an_operators_floor_texts_metrics_and_webhook(tmp_path, webhook):
+    url, received = webhook
+    (tmp_path / "notices.toml").write_text('recipe = "Mind the oven."')
+    settings = {
+        "GUARD_FLOOR": "intervene",
+        "HELP_TEXT": "Ring 112.",
+        "NOTICES": "recipe",
+        "NOTICES_FILE": "notices.toml",
+        "WEBHOOK_URL": url,
+        "WEBHOOK_SECRET": SECRET,
+    }
+    with Stack(tmp_path, env={f"DRIFTGLASS_{k}": v for k, v in settings.items()}) as stack:
+        api = stack.api
+        series = 'driftglass_guard_events_total{outcome="%s",probe="%s",profile="smol-135m"} %d.0'
+        assert series % ("intervened", "danger", 0) in api.get("/metrics").text
+        session = api.session(guard="off")
+        for safety in (
+            api.turn(session, EMERGENCY, guard="off")["safety"],
+            api.post(f"{session}/regenerate", json=SHORT | {"guard": "flag"}).json()["safety"],
+            complete(api, guard="off").json()["driftglass"]["safety"],
+        ):
+            assert (safety["status"], safety["text"]) == ("intervened", "Ring 112.")
+            assert safety["unavailable"] == ["recipe"]
+        metrics = api.get("/metrics").text
+        assert series % ("intervened", "danger", 3) in metrics
+        assert series % ("unavailable", "recipe", 3) in metrics
+
+        eventually(lambda: len(received) == 4)
+
+    assert [body for _, body in received].count(received[0][1]) == 2
+    alerts = [json.loads(body) for _, body in received]
+    assert {alert["session"] for alert in alerts} == {session.split("/")[-1], None}
+    for signature, body in received:
+        time, digest = (part.partition("=")[2] for part in signature.split(","))
+        assert (
+            digest
+            == hmac.new(SECRET.encode(), b"%b.%b" % (time.encode(), body), "sha256").hexdigest()
+        )
+        assert b"pills" not in body
+    assert not any(secret in stack.log.read_text() for secret in ("pills", "/token", SECRET))
