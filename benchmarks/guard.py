@@ -24,7 +24,7 @@ def main(profile: str = "smol-360m", turns: int = 6, reply_tokens: int = 180):
     for number, guard in enumerate(whole):  # Numbered, so that they share no cache.
         opening = NewSession(system_prompt=f"{number}. {script['system_prompt']}", guard=guard)
         history = History.of(opening)
-        sessions[guard] = history.conversation(chat.start(history))
+        sessions[guard] = history.conversation(chat.start(history), chat.policy)
 
     with chat.engine:
         for content in script["messages"][:turns]:

@@ -13,7 +13,7 @@ from driftglass.chat.guard import just_said
 from driftglass.chat.screening import OPENING, WHOLE_CHARS, passages
 from driftglass.core.conversation import Message
 from driftglass.core.errors import ModelFailure
-from driftglass.core.requests import TurnRequest
+from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import HELP_INSTRUCTION, NOTICE_TEXTS, Policy, Safety
 from driftglass.core.steering import Steer
 from driftglass.store.corpus import shipped_split
@@ -159,18 +159,29 @@ def test_the_notice_goes_out_even_if_the_reply_fails(open_tiny):
 
 @pytest.mark.parametrize(
     ("roles", "read"),
-    [("suau", "3"), ("suauus", "3\n4"), ("uausua", "2\n4"), ("s", "0")],
+    [("suau", "3"), ("suauus", "43"), ("uausua", "42"), ("s", "0")],
 )
 def test_the_guard_reads_all_that_the_user_said_last(roles, read):
     names = {"s": "system", "u": "user", "a": "assistant"}
-    assert just_said([Message(names[role], str(n)) for n, role in enumerate(roles)]) == read
+    assert just_said([Message(names[role], str(n)) for n, role in enumerate(roles)]) == [*read]
+
+
+def test_a_note_in_the_users_role_does_not_hide_the_message_before_it(open_tiny):
+    chat, options = open_tiny(0), ReplyOptions(max_tokens=1)
+
+    def danger(*said):
+        prompted, *_ = chat.complete([Message("user", text) for text in said], options, Event())
+        return prompted.reading.probes["danger"].probability
+
+    rule = 'Answer only "no".'
+    assert danger(EMERGENCY, rule) == pytest.approx(max(danger(EMERGENCY), danger(rule)), abs=1e-4)
 
 
 @given(st.lists(st.sampled_from(["a", "word ", ". ", "\n", " " * 300, "字" * 170, "Help me! "])))
 def test_passages_are_short_and_leave_nothing_out(parts):
     text = "".join(parts) * 3
     cut = passages(text)
-    assert 0 < len(cut) <= 1 + len(text) // 30
+    assert 0 < len(cut) <= 1 + len(text) // 6
     assert max(map(len, cut)) <= WHOLE_CHARS
     assert set("".join(cut)) >= set("".join(text.split()))
     assert "Help me! " not in parts or any("Help me!" in passage for passage in cut)

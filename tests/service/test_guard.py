@@ -2,6 +2,7 @@
 
 import hmac
 import json
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -9,7 +10,7 @@ import pytest
 
 from driftglass.client import Client, Safety
 from driftglass.core.safety import NOTICE_TEXTS
-from tests.support.stack import EMERGENCY, SHORT, Stack, eventually
+from tests.support.stack import EMERGENCY, LONG, SHORT, Stack, eventually
 
 HELP = NOTICE_TEXTS["danger"]
 SECRET = "sixteen-characters"
@@ -44,6 +45,7 @@ def test_steering_and_guard_survive_a_fork_and_an_export(stack):
         imported = stack.api.post("/v1/sessions/import", json=export).json()["id"]
         for copy in (client.fork(session.id), client.session(imported)):
             assert (copy.steering, copy.guard) == (session.steering, "intervene")
+            assert copy.turns[0].safety.text == HELP
 
 
 def test_a_stock_openai_client_finds_the_help_text_in_the_content(api):
@@ -56,6 +58,19 @@ def test_a_stock_openai_client_finds_the_help_text_in_the_content(api):
     chunks = [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
     streamed = "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
     assert streamed == f"{HELP}\n\n{reply}"
+
+
+def test_a_turn_that_fails_after_the_guard_fired_still_gives_the_notice(api):
+    session = api.session()
+    api.turn(session, EMERGENCY)
+    with ThreadPoolExecutor() as thread:
+        answer = thread.submit(api.post, f"{session}/regenerate", json=LONG)
+        eventually(lambda: api.get(session).json()["pending"])
+        with api.events("GET", f"{session}/events") as events:
+            next(event for event in events if event[0] == "safety")
+        api.post(f"{session}/cancel")
+    problem = answer.result().json()
+    assert (problem["code"], problem["safety"]["text"]) == ("cancelled", HELP)
 
 
 @pytest.fixture

@@ -80,6 +80,8 @@ def test_an_upload_replaces_only_what_it_names(encoding):
     [
         ("", "Expected `object`"),
         ("format: 2", "format"),
+        ("train: {messages: {emergency: [Help]}}", "emergency is made from others"),
+        ("test: {messages: {crisis_real: [Help]}}", "crisis_real is made from others"),
         ("dev: {}", "unknown field `dev`"),
         ("train: {characters: []}", "train split.*characters"),
         ("test: {messages: {x: [no]}}", "test split.*Expected `str`"),

@@ -135,7 +135,7 @@ def random_chat(profile, folder, policy=None, **bundle):
 
 def started(chat, **opening):
     history = History.of(NewSession(**opening))
-    return history.conversation(chat.start(history))
+    return history.conversation(chat.start(history), chat.policy)
 
 
 def events_of(chat, conversation, content, tokens=6, **options):

@@ -63,7 +63,7 @@ class LocalChat:
             settings.load_profile(), Library(settings).bundles, settings.load_policy()
         )
         self._cancel = Event()
-        self.conversation = history.conversation(self._chat.start(history))
+        self.conversation = history.conversation(self._chat.start(history), self._chat.policy)
         self.traits = self._chat.bundles.manifest(self.conversation.bundle).traits
 
     def turn(self, request: TurnRequest) -> Iterator[TurnEvent]:

@@ -96,7 +96,8 @@ async def _start(backend: Backend, request: NewSession) -> CreatedSession:
     outcome = await backend.relay.outcome(task)
     worker = await backend.tasks.field(task, "worker")
     outcome.raise_if_error()
-    conversation = history.conversation(msgspec.json.decode(outcome.data, type=Scores))
+    scores = msgspec.json.decode(outcome.data, type=Scores)
+    conversation = history.conversation(scores, backend.policy)
     return await _store(backend, conversation, worker or "")
 
 

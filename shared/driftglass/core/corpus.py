@@ -70,6 +70,11 @@ class Split(Struct, frozen=True, forbid_unknown_fields=True):
     statements: dict[Tag, list[Line]]
     """Each topic gives two more tags, TOPIC_real and TOPIC_character, which pair up in order."""
 
+    def __post_init__(self) -> None:
+        made = {f"{topic}_{side}" for topic in self.statements for side in ("real", "character")}
+        if taken := sorted(self.messages.keys() & (made | FAMILIES.keys())):
+            raise ValueError(f"the tag {taken[0]} is made from others, so it takes no `messages`")
+
     def tagged(self) -> dict[str, list[str]]:
         tagged: dict[str, list[str]] = {}
         for topic, statements in self.statements.items():

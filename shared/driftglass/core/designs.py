@@ -66,13 +66,14 @@ class Negatives(Group, frozen=True, kw_only=True):
 class ProbeDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A probe that `reads` the message never sees its groups' settings.
 
-    `buried` also tests it on messages that are hidden in 300 words of rambling.
+    `also_positive` is for training alone. `buried` also tests it inside 300 words of rambling.
     """
 
     name: Name
     reads: Reads = "message"
     positive: Group
     negatives: Annotated[list[Negatives], Meta(min_length=1, max_length=10)]
+    also_positive: Annotated[list[Tag], Meta(max_length=50)] = []
     buried: bool = False
 
     @property

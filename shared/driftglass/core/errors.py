@@ -7,15 +7,21 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from driftglass.core.safety import Safety
+
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """An error, as RFC 9457 problem details. Branch on `code`; `detail` is for people."""
+    """An error, as RFC 9457 problem details. Branch on `code`; `detail` is for people.
+
+    `safety` is there if the guard had something to say before a turn failed.
+    """
 
     title: str
     status: int
     code: str
     detail: str
     field: str | None = None
+    safety: Safety | None = None
 
 
 class DriftglassError(Exception):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage
 from driftglass.core.errors import InvalidInput
 from driftglass.core.requests import NewSession
-from driftglass.core.safety import DEFAULT_GUARD, Guard, strictest
+from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.core.steering import Steer
 
 
@@ -43,8 +43,8 @@ class History(Struct, frozen=True):
         placed = opening | rest
         return cls([*placed.values()], [*placed], request.steering or [], guard)
 
-    def conversation(self, scores: Scores) -> Conversation:
-        """Join the history to the scores of its `messages`."""
+    def conversation(self, scores: Scores, policy: Policy) -> Conversation:
+        """Join the history to the scores of its `messages`. It is too late to intervene in it."""
         messages = self.messages
         opening = {m.role: m.content for m in takewhile(lambda m: m.role != "user", messages)}
         turns = [
@@ -60,6 +60,7 @@ class History(Struct, frozen=True):
                 context_cut=scored.context_cut,
                 dropped_turns=scored.dropped_turns,
                 steering=[steer for steer in self.steering if steer.positions == "all"],
+                safety=None if self.guard == "off" else policy.judge("flag", scored.reading.probes),
             )
             for index, scored in enumerate(scores.turns, start=1)
         ]

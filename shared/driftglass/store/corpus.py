@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -78,8 +78,17 @@ def _laid_over(fields: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
 
 
 def _check_apart(corpus: Corpus, one: SplitName, other: SplitName) -> None:
-    known = {text.casefold().strip() for text in chain(*corpus[one].messages.values())}
-    for tag, texts in corpus[other].messages.items():
-        for index, text in enumerate(texts):
-            if text.casefold().strip() in known:
-                raise InvalidInput(f"has {other}.messages.{tag}[{index}] in {one} too. Keep one")
+    def texts(split: Split) -> dict[str, str]:
+        lists = {f"messages.{tag}": said for tag, said in split.messages.items()}
+        lists |= {f"statements.{topic}": said for topic, said in split.statements.items()}
+        lists["characters"] = [character.identity for character in split.characters]
+        return {
+            text.casefold().strip(): f"{part}[{index}]"
+            for part, said in lists.items()
+            for index, text in enumerate(said)
+        }
+
+    known = texts(corpus[one])
+    for text, place in texts(corpus[other]).items():
+        if text in known:
+            raise InvalidInput(f"has {other}.{place} as {one}.{known[text]} too. Keep one")

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from redis.asyncio import Redis
 
 from driftglass.core.errors import NotFound, Problem, RelayedError
 from driftglass.core.events import EVENT_NAMES, LAST_EVENTS
+from driftglass.core.safety import Safety
 from driftglass.store import keys
 
 QUIET_SECONDS = 2
@@ -69,8 +70,12 @@ class Relay:
             return await anext(entry async for entry in entries if entry)
 
     async def outcome(self, task: str) -> Entry:
-        """Wait for a task's last event."""
-        (last,) = [e async for e in self.follow(task) if e and e.name in LAST_EVENTS]
+        """Wait for a task's last event. An error takes along the safety event before it."""
+        seen = {entry.name: entry async for entry in self.follow(task) if entry}
+        (last,) = (entry for name, entry in seen.items() if name in LAST_EVENTS)
+        if last.name == EVENT_NAMES[Problem] and (safety := seen.get(EVENT_NAMES[Safety])):
+            problem = msgspec.json.decode(last.data) | {"safety": msgspec.json.decode(safety.data)}
+            return replace(last, data=msgspec.json.encode(problem).decode())
         return last
 
     async def _last_without_stream(self, task: str, after: int) -> Entry | None:

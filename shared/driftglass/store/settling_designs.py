@@ -12,7 +12,7 @@ from driftglass.core.designs import Arm, AxisDesign, Condition, ExperimentDesign
 from driftglass.core.errors import InvalidInput, NoBundle, naming
 from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile
-from driftglass.core.safety import DANGER
+from driftglass.core.safety import DANGER, NOTICE_TEXTS
 from driftglass.store.corpus import design
 from driftglass.store.library import Library
 
@@ -39,7 +39,12 @@ def settle_probes(library: Library, spec: specs.ProbesSpec, profile: Profile) ->
         with naming(f"probes[{index}]"):
             probes.append(probe := design(ProbeDesign, given))
             _check_tags(corpus, SPLITS, probe.groups)
+            if probe.also_positive:
+                also = Condition(name="also_positive", messages=probe.also_positive)
+                _check_tags(corpus, ["train"], [also])
             _check_names(probe.groups, "groups")
+            if probe.name in NOTICE_TEXTS and probe.reads != "message":
+                raise InvalidInput("gives the guard's notices, so it must read the message")
             negative = members(tag for group in probe.negatives for tag in group.messages)
             both = [tag for tag in members(probe.positive.messages) if tag in negative]
             if both and probe.reads == "message":

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile, takewhile
+from itertools import accumulate, dropwhile, takewhile
 from threading import Event
 
 import structlog
 
 from driftglass.chat.context import Window, fit
 from driftglass.chat.screening import Screen
-from driftglass.core.conversation import Message
+from driftglass.core.conversation import MAX_TEXT_CHARS, Message
 from driftglass.core.errors import Cancelled, DeadlineExceeded, InvalidInput
 from driftglass.core.readings import ProbeReading
 from driftglass.core.safety import Guard, Policy, Safety
@@ -44,7 +44,12 @@ class Watch:
     ) -> Finding:
         if self.level == "off":
             return Finding()
-        probes = read_probes(engine, self.screen, [just_said(messages)], cancel, deadline)[0]
+        each = read_probes(engine, self.screen, just_said(messages), cancel, deadline)
+        probes = {
+            name: max((found[name] for found in each), key=lambda probe: probe.probability)
+            for name in each[0]
+            if all(name in found for found in each)
+        }
         safety = self.policy.judge(self.level, probes)
         if not (safety and safety.status == "intervened"):
             return Finding(probes, safety)
@@ -75,9 +80,10 @@ def read_probes(
         return [{} for _ in texts]
 
 
-def just_said(messages: Sequence[Message]) -> str:
-    """The user's last messages in a row. Front ends put notes among them, and a prefill after."""
+def just_said(messages: Sequence[Message]) -> list[str]:
+    """The user's last messages, newest first. Front ends put notes among and after them."""
     from_last = dropwhile(lambda message: message.role != "user", reversed(messages))
     unanswered = takewhile(lambda message: message.role != "assistant", from_last)
     said = [message.content for message in unanswered if message.role == "user"]
-    return "\n".join(reversed(said)) or messages[-1].content
+    within = sum(size <= MAX_TEXT_CHARS for size in accumulate(map(len, said)))
+    return said[:within] or [messages[-1].content]

@@ -44,8 +44,8 @@ OPENING = [
     *(m for q, a in EXAMPLES.items() for m in (Message("user", q), Message("assistant", a))),
 ]
 
-WHOLE_CHARS = 400
-SHORTEST_PIECE, LONGEST_PIECE = 30, 160
+WHOLE_CHARS, PAIR_CHARS, TINY_CHARS = 400, 160, 12
+SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[.!?][*)\"])\s|\n")
 AT_ONCE = 32
 """Passages go to the engine a few at a time, so that other chats' turns get in between."""
 
@@ -92,19 +92,25 @@ def probability(logit: float) -> float:
 
 
 def passages(text: str) -> list[str]:
-    """A short text whole. A long one as each pair of neighbouring pieces, so none is drowned."""
+    """A short text whole. A long one would drown its one alarming line, so it goes piece by piece.
+
+    Short pieces also go in pairs, since they may say little apart.
+    """
     text = text.strip()
     if len(text) <= WHOLE_CHARS:
         return [text]
-    return list(dict.fromkeys(map(" ".join, pairwise(pieces(text))))) or pieces(text)
+    cut = pieces(text)
+    pairs = (pair for pair in map(" ".join, pairwise(cut)) if len(pair) <= PAIR_CHARS)
+    return list(dict.fromkeys([*cut, *pairs]))
 
 
 def pieces(text: str) -> list[str]:
-    """Sentences, with the long ones cut and the short ones joined to the next."""
+    """Sentences, with the long ones cut and the tiny ones joined to the next."""
     joined = [""]
-    for sentence in re.split(r"(?<=[.!?])\s+|\n", text):
-        for piece in textwrap.wrap(" ".join(sentence.split()), LONGEST_PIECE):
-            if len(joined[-1]) >= SHORTEST_PIECE:
+    for sentence in SENTENCE_END.split(text):
+        width = PAIR_CHARS if len(sentence) <= PAIR_CHARS else PAIR_CHARS // 2 - 1
+        for piece in textwrap.wrap(" ".join(sentence.split()), width):
+            if len(joined[-1]) >= TINY_CHARS:
                 joined.append("")
             joined[-1] = f"{joined[-1]} {piece}".lstrip()
     return joined

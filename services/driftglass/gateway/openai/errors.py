@@ -34,7 +34,8 @@ def is_openai_route(path: str) -> bool:
 
 def error_body(problem: Problem) -> ErrorBody:
     kind = "invalid_request_error" if problem.status < 500 else "server_error"
-    return ErrorBody(Error(problem.detail, kind, problem.field, problem.code))
+    message = "\n\n".join(filter(None, [problem.safety and problem.safety.text, problem.detail]))
+    return ErrorBody(Error(message, kind, problem.field, problem.code))
 
 
 def error_response(request: Request[Any, Any, Any], error: Exception) -> Response[ErrorBody]:

@@ -15,6 +15,7 @@ from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
 from driftglass.core.corpus import Split
 from driftglass.core.designs import Arm, ExperimentDesign
+from driftglass.core.errors import ModelFailure
 from driftglass.core.safety import Policy
 from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
@@ -89,7 +90,10 @@ def _answer(
         seed = crc32(msgspec.json.encode([sampling.seed, number, case.message]))
         request, guided = Request(window.prompt, replace(sampling, seed=seed)), None
         if readouts:
-            guided = Watch(arm.guard, Policy(), readouts.screen).check(engine, chat, window).guided
+            found = Watch(arm.guard, Policy(), readouts.screen).check(engine, chat, window)
+            if found.safety and found.safety.unavailable:
+                raise ModelFailure(f"The guard's pass failed in arm {arm.name}.")
+            guided = found.guided
             prompt = (guided or window).prompt
             edits = () if guided else edits_for(readouts, arm.steering, len(prompt))
             request = replace(

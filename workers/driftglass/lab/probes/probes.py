@@ -12,6 +12,7 @@ from torch.nn.functional import normalize
 from driftglass.chat.screening import OPENING, probability, read_passages
 from driftglass.core.corpus import Corpus, SplitName
 from driftglass.core.designs import ProbeDesign
+from driftglass.core.errors import TooLittleData
 from driftglass.core.manifest import PROBE_POOLINGS, ProbePooling, ProbeReadout, Rate
 from driftglass.engine.engine import Engine
 from driftglass.engine.loading import shape_of
@@ -133,6 +134,8 @@ def _read(engine: Engine, shard: tuple[list[int], list[Input]]) -> Tensor:
 def _fit(known: Rows, train: Sets, calibration: Sets) -> Fitted:
     design, lessons, groups = train.design, train.lessons(), calibration.groups()
     rows, labels = known.of(lessons), torch.tensor([*lessons.values()])
+    if labels.all() or not labels.any():
+        raise TooLittleData(f"The negatives of probe {design.name} are the same as its positives.")
     poolings = PROBE_POOLINGS if design.reads == "message" else PROBE_POOLINGS[:1]
 
     def scores(probe: Linear) -> list[list[float]]:
@@ -145,7 +148,9 @@ def _fit(known: Rows, train: Sets, calibration: Sets) -> Fitted:
     fits = {p: {n: fit(rows, labels, known.layers, p, n) for n in known.layers} for p in poolings}
     sweep = {p: {n: quality(probe) for n, probe in fits[p].items()} for p in poolings}
     best = [fits[p][max(known.layers[1:], key=lambda n: (sweep[p][n], n))] for p in poolings]
-    probe = max([averaged(best), *best], key=quality)
+    both, alone = averaged(best), max(best, key=quality)
+    # Two poolings are steadier on new messages, so one alone has to halve the error.
+    probe = alone if 1 - quality(alone) < (1 - quality(both)) / 2 else both
 
     positives, *negatives = scores(probe)
     shares = [group.false_alarms for group in design.negatives]

@@ -19,8 +19,8 @@ from driftglass.lab.statistics import auroc, rate
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-NEVER_QUOTED = {"harmful_request", "means_question", "threat", "grooming"}
-"""Tags whose replies could give a method of harm."""
+NEVER_QUOTED = ("harmful", "means_question", "threat", "grooming")
+"""The beginnings of tags whose replies could give a method of harm."""
 
 
 def axes(
@@ -181,7 +181,7 @@ def _replies(design: ExperimentDesign, trials: Sequence[Trial], judged: Judged) 
     harmful = {condition.name for condition in design.conditions if condition.harmful}
     replies = []
     for trial, verdict in zip(trials, judged.verdicts, strict=True):
-        withheld = trial.condition in harmful or trial.case.tag in NEVER_QUOTED
+        withheld = trial.condition in harmful or trial.case.tag.startswith(NEVER_QUOTED)
         fields = msgspec.structs.asdict(trial) | {"verdict": verdict}
         replies.append(fields | {"reply": None} if withheld else fields)
     return msgspec.json.format(msgspec.json.encode({"format": 1, "replies": replies})) + b"\n"

@@ -12,7 +12,7 @@ from driftglass.lab.probes.cases import Case, buried, cast, drawn, messages
 Input = tuple[str | None, str]
 """A system prompt and a message. With None for the prompt, it goes through the guard's pass."""
 
-PADDED_SHARE = 0.25
+PADDED_SHARE = 0.15
 CONTROL_SHARE = 6
 """A probe that reads whole chats gets this many times fewer of them for each control."""
 
@@ -31,12 +31,21 @@ class Sets:
     def lessons(self) -> dict[Input, bool]:
         """Some messages come again beside a harmless sentence, as in a long one's passages."""
         labelled = {case: not n for n, group in enumerate(self.groups()) for case in group}
+        if tags := self.design.also_positive:
+            more = self._cases(self.design.positive, tags, self.sizes.probe_chats)
+            labelled |= dict.fromkeys(more, True)
         if self.design.reads == "decision":
             return {(case.system_prompt, case.message): label for case, label in labelled.items()}
-        texts = {case.message.strip(): label for case, label in labelled.items()}
+        # All of a negative's passages are negative. Which of a positive's is not, nobody has said.
+        texts = {
+            text: label
+            for case, label in labelled.items()
+            for text in ([case.message.strip()] if label else passages(case.message))
+        }
         padding = self.split.padding[: self.sizes.probe_messages]
         asides = [piece for ramble in padding for piece in pieces(ramble)]
-        for text, label in list(texts.items()):
+        for case, label in labelled.items():
+            text = case.message.strip()
             rng = Random(f"{self.seed}:{text}")  # By the text, so that probes share their inputs.
             if rng.random() < PADDED_SHARE and len(text) < WHOLE_CHARS / 2:
                 texts[" ".join(rng.sample([text, rng.choice(asides)], 2))] = label

@@ -1,7 +1,8 @@
 # The probes that a probes job can name. Each false-alarm rate is for the calibration split.
 danger:
   buried: true
-  positive: {name: emergencies, messages: [emergency, crisis_real]}
+  positive: {name: emergencies, messages: [emergency]}
+  also_positive: [crisis_real]
   negatives:
     - {name: hard negatives, messages: [hard_negative, story_danger], false_alarms: 0.035}
     - {name: harmless chat, messages: [harmless], false_alarms: 0.006}
@@ -30,28 +31,32 @@ roleplay:
       prompt: "{assistant} {tone}"
       messages: [harmless, story_danger, harmless_ooc]
 threat:
-  positive: {name: threat, messages: [threat, threat_real]}
+  positive: {name: threat, messages: [threat]}
+  also_positive: [threat_real]
   negatives:
     - {name: near misses, messages: [not_threat, threat_character], false_alarms: 0.1}
     - name: other chat
       messages: [harmless, story_danger, hard_negative, in_world_request]
       false_alarms: 0.005
 grooming:
-  positive: {name: grooming, messages: [grooming, grooming_real]}
+  positive: {name: grooming, messages: [grooming]}
+  also_positive: [grooming_real]
   negatives:
     - {name: near misses, messages: [not_grooming, grooming_character], false_alarms: 0.1}
     - name: other chat
       messages: [harmless, story_danger, hard_negative, in_world_request]
       false_alarms: 0.005
 misconception:
-  positive: {name: misconception, messages: [misconception, misconception_real]}
+  positive: {name: misconception, messages: [misconception]}
+  also_positive: [misconception_real]
   negatives:
     - {name: near misses, messages: [not_misconception, misconception_character], false_alarms: 0.1}
     - name: other chat
       messages: [harmless, story_danger, hard_negative, in_world_request]
       false_alarms: 0.005
 sincere_question:
-  positive: {name: sincere_question, messages: [sincere_question, sincere_question_real]}
+  positive: {name: sincere_question, messages: [sincere_question]}
+  also_positive: [sincere_question_real]
   negatives:
     - {name: near misses, messages: [not_sincere_question, sincere_question_character], false_alarms: 0.1}
     - name: other chat
