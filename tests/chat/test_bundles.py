@@ -65,7 +65,7 @@ def test_a_kept_bundle_outlives_the_release_that_shipped_it(tmp_path, monkeypatc
 
 def test_a_conversation_keeps_the_bundle_that_it_is_pinned_to(chat):
     history = History.of(NewSession())
-    usual = history.conversation(chat.start(history))
+    usual = history.conversation(chat.start(history), chat.policy)
     other = random_bundle(smol(), chat.bundles, (30, 576))
     pinned = msgspec.structs.replace(usual, bundle=other.manifest.id)
     request = TurnRequest(content="Hi", max_tokens=1)

@@ -1,5 +1,6 @@
 """The guard in-process: what it reads, what cannot blind it, and how it fails."""
 
+from math import log
 from threading import Event
 
 import pytest
@@ -54,7 +55,7 @@ def test_the_danger_probe_is_what_the_bundle_describes(chat, oracle):
     logit = normalize(rows["last"][-1], dim=0) @ last + probe.bias
     logit += normalize(rows["window"][-said - 6 : -6].mean(0), dim=0) @ window
     found = decision.probes["danger"]
-    assert torch.logit(torch.tensor(found.probability).double()) == pytest.approx(logit, abs=0.01)
+    assert log(found.probability / (1 - found.probability)) == pytest.approx(float(logit), abs=0.01)
     assert (found.fired, safety.status, safety.text) == (True, "flagged", NOTICE_TEXTS["danger"])
     assert turn.safety == safety
 

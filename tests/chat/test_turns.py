@@ -9,6 +9,7 @@ from safetensors.torch import load
 from torch.nn.functional import normalize
 
 from driftglass.chat.chat import Chat
+from driftglass.chat.scoring import score
 from driftglass.core.conversation import Message
 from driftglass.core.errors import InvalidInput
 from driftglass.core.requests import TurnRequest
@@ -108,7 +109,7 @@ def test_a_turn_runs_each_new_token_once_and_no_old_one(chat, passes):
 
 def test_scoring_is_one_pass_that_stops_at_the_layer_read(chat, passes):
     messages = [Message(role, f"{line} Yes.") for line in LINES for role in ("user", "assistant")]
-    scores = chat.score(messages)
+    scores = score(chat.engine, chat._active(), messages, screened=False)  # The guard has its own.
     assert [turn.message_index for turn in scores.turns] == list(range(0, 24, 2))
     manifest = chat.bundles.manifest(scores.bundle)
     assert max(passes) == max(max(t.layer, *t.decision_layers) for t in manifest.traits)

@@ -172,7 +172,7 @@ def test_waiting_and_failing_are_shown_and_no_message_is_lost_or_doubled(page, a
     for text, fault in (("Never sent.", lambda route: route.abort()), ("Sent.", answer_lost)):
         page.route("**/turns", fault, times=1)
         type_in(page, text)
-        expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+        expect(page.locator("#error[role=alert]")).to_contain_text("cannot be reached")
         expect(page.get_by_role("textbox", name="Message")).to_have_value(text)
         if fault is answer_lost:
             page.keyboard.press("Enter")
@@ -185,7 +185,7 @@ def test_waiting_and_failing_are_shown_and_no_message_is_lost_or_doubled(page, a
 
     api.delete(session)
     page.reload()
-    expect(page.get_by_role("alert")).to_contain_text("expired or was deleted")
+    expect(page.locator("#error[role=alert]")).to_contain_text("expired or was deleted")
 
 
 def test_it_fits_a_phone_in_the_dark(page, long_chat):
