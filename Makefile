@@ -9,7 +9,7 @@ run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--por
 	@exec $(BIN)/driftglass up $(ARGS)
 
 test: lint redis chromium  ## Every check. Pass pytest's flags as ARGS="-k drift".
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -39,7 +39,9 @@ $(VENV)/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or \
 		sys.exit("Driftglass needs Python 3.11 or later. Try: make PYTHON=python3.11 ...")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --constraint constraints.txt --editable '.[all,dev]'
+	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[all,dev]'
+	@# pip would compile on one core. A few files are for a later Python, and fail.
+	@$(BIN)/python -W ignore -m compileall -qq -j0 $(VENV)/lib || true
 	@touch $@
 
 redis: install

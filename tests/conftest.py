@@ -16,6 +16,13 @@ from tests.support.stack import TINY_PROFILE, Stack, eventually
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SLOWEST_FILES = ("service/test_jobs", "service/test_faults", "cli/test_up", "test_parity", "page/")
+
+
+def pytest_collection_modifyitems(items):
+    """Long files go first, so that none is left running alone at the end."""
+    items.sort(key=lambda item: not any(name in item.nodeid for name in SLOWEST_FILES))
+
 
 @pytest.fixture(scope="session")
 def redis_url():

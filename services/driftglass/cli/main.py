@@ -1,5 +1,6 @@
 """The `driftglass` command. Commands import their heavy parts late, so the base install works."""
 
+import gc
 import sys
 
 import typer
@@ -22,6 +23,7 @@ app.add_typer(bundle.app, name="bundle")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the default, a quarter of importing torch goes on collecting.
     configure_logs()
     try:
         app(prog_name="driftglass")
