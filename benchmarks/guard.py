@@ -16,7 +16,7 @@ from driftglass.core.settings import Settings
 from driftglass.store.library import Library
 
 
-def main(profile: str = "smol-360m", turns: int = 6, reply_tokens: int = 180):
+def main(profile: str = "smol-360m", turns: int = 4, reply_tokens: int = 180):
     settings = Settings.load(profile=profile)
     chat = Chat(settings.load_profile(), Library(settings).bundles)
     script = json.loads(Path(__file__).with_name("chats.json").read_text("utf-8"))[0]

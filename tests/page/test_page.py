@@ -223,3 +223,12 @@ def test_a_notice_shows_in_every_view_and_the_sliders_steer_the_next_turn(page, 
     say(page, "Where shall we sail tomorrow?")
     assert api.turns(session)[1]["steering"] == []
     expect(page.locator(".notice")).to_have_count(1)
+
+
+def test_a_long_reply_leaves_its_notice_in_sight_on_a_phone(page, reply_options):
+    reply_options |= {"min_tokens": 60, "max_tokens": 60}
+    page.set_viewport_size({"width": 390, "height": 800})
+    start(page)
+    say(page, EMERGENCY)
+    expect(page.locator(".notice b")).to_be_in_viewport()
+    expect(page.locator("#turn-1 .ending")).not_to_be_in_viewport()

@@ -43,14 +43,17 @@ export function drawFeed(state, choose) {
   if (following && state.turn === null) scrollToEnd();
 }
 
+const below = (element) => element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+
 export function scrollToTurn(index) {
-  const top = (element) => element.getBoundingClientRect().top;
-  scroller.scrollTop += top(feed.children[index]) - top(scroller);
+  scroller.scrollTop += below(feed.children[index]);
   leftAt = Infinity;
 }
 
+/** A long reply must not push its safety notice out of sight. */
 export function scrollToEnd() {
-  scroller.scrollTop = scroller.scrollHeight;
+  const notice = feed.lastElementChild?.querySelector(".notice");
+  scroller.scrollTop += notice ? Math.max(0, below(notice)) : scroller.scrollHeight;
   leftAt = scroller.scrollTop;
 }
 
