@@ -1,14 +1,15 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin
+export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
-.PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard install redis chromium
+.PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
+.PHONY: benchmark-gateway chaos check-images install redis chromium checkers
 
 run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
 
-test: lint redis chromium  ## Every check. Pass pytest's flags as ARGS="-k drift".
+test: lint redis chromium checkers  ## Every check. Pass pytest's flags as ARGS="-k drift".
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
@@ -33,6 +34,15 @@ benchmark-audit: install
 benchmark-guard: install
 	$(BIN)/python -m benchmarks.guard $(ARGS)
 
+benchmark-gateway: install redis
+	$(BIN)/python -m benchmarks.gateway $(ARGS)
+
+chaos: install redis
+	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+check-images: install redis  ## The Dockerfile's steps, with no Docker. It downloads torch again.
+	$(BIN)/pytest -m images $(ARGS)
+
 install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt
@@ -49,3 +59,6 @@ redis: install
 
 chromium: install
 	@deploy/install-chromium.sh $(BIN)/playwright
+
+checkers: install
+	@deploy/install-checkers.sh $(VENV)/checkers

@@ -2,21 +2,24 @@ import shutil
 import subprocess
 import tempfile
 
-import docker
 import pytest
 from hypothesis import settings
 from redis import Redis
 
+from benchmarks.cluster import Cluster
 from driftglass.chat.chat import Chat
+from driftglass.core.profiles import load_profiles
 from driftglass.notebook import Lab
+from driftglass.store.connection import connect
+from tests.support.deployment import docker_answers
 from tests.support.endpoint import MockEndpoint
-from tests.support.models import Oracle, bundles_in, smol, tiny
+from tests.support.models import Oracle, bundles_in, random_bundle, smol, tiny
 from tests.support.stack import TINY_PROFILE, Stack, eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SLOWEST_FILES = ("service/test_jobs", "service/test_faults", "cli/test_up", "test_parity", "page/")
+SLOWEST_FILES = ("service/test_jobs", "cluster/", "test_faults", "test_up", "test_parity", "page/")
 
 
 def pytest_collection_modifyitems(items):
@@ -41,13 +44,6 @@ def redis_url():
             eventually(lambda: Redis.from_url(url).ping())
             yield url
             server.terminate()
-
-
-def docker_answers():
-    try:
-        return docker.from_env(timeout=3).ping()
-    except (docker.errors.DockerException, OSError):
-        return False
 
 
 @pytest.fixture(scope="session")
@@ -86,6 +82,31 @@ def tiny_profiles(tiny_folder, tmp_path_factory):
     path = tmp_path_factory.mktemp("profiles") / "profiles.toml"
     path.write_text(TINY_PROFILE.format(folder=tiny_folder))
     return path
+
+
+@pytest.fixture(scope="session")
+def new_cluster(tiny_profiles, tmp_path_factory):
+    """Makes a cluster, yet to be started, of the tiny model with a random bundle."""
+
+    def make(danger_bias=-99, **settings):
+        folder, profile = tmp_path_factory.mktemp("cluster"), load_profiles(tiny_profiles)["tiny"]
+        bundles = bundles_in(folder / "data")
+        bundles.activate(
+            profile, random_bundle(profile, bundles, danger_bias=danger_bias).manifest.id
+        )
+        return Cluster(folder, **{"profile": "tiny", "profiles_file": tiny_profiles} | settings)
+
+    return make
+
+
+@pytest.fixture
+def redis(redis_url):
+    """An empty database of its own."""
+    url = redis_url + ("?db=1" if redis_url.startswith("unix") else "/1")
+    with connect(url) as redis:
+        redis.flushdb()
+        redis.url = url
+        yield redis
 
 
 @pytest.fixture

@@ -5,8 +5,7 @@ import sys
 import psutil
 import pytest
 
-from driftglass.cli.supervisor import MAX_QUICK_DEATHS, STEADY_SECONDS, Child
-from driftglass.core.errors import SetupError
+from driftglass.cli.supervisor import MAX_QUICK_DEATHS, REST_SECONDS, Child
 from tests.support.stack import LONG, Stack, driftglass, eventually
 
 
@@ -19,7 +18,7 @@ def test_it_stops_cleanly_in_mid_turn_and_keeps_its_data(tmp_path):
     folder.mkdir()
     session, turns = None, []
     for stop in (signal.SIGINT, signal.SIGTERM):
-        with Stack(folder) as stack:
+        with Stack(folder, env={"DRIFTGLASS_DRAIN_SECONDS": "1"}) as stack:
             session = session or stack.api.session(system_prompt="Remember me.")
             turns.append(stack.api.turn(session))
             assert stack.api.turns(session) == turns
@@ -62,6 +61,7 @@ def test_mistakes_are_reported_before_anything_starts(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         for flag, advice in [
             (f"--port={taken.getsockname()[1]}", "pick another with --port"),
+            ("--host=192.0.2.1", "driftglass keys create"),
             ("--profile=smol", "must be one of"),
             (f"--redis-url=unix://{tmp_path}/none", "Cannot use the Redis"),
         ]:
@@ -69,22 +69,14 @@ def test_mistakes_are_reported_before_anything_starts(tmp_path):
             assert (run.returncode, advice in run.stderr) == (1, True), run.stderr
 
 
-def test_a_child_that_keeps_dying_ends_the_service_only_if_it_is_vital():
-    def worn_out(vital):
-        child = Child("worker", ["false"], vital=vital)
-        child.start()
-        for _ in range(MAX_QUICK_DEATHS):
-            child.process.wait()
-            child.restart()
+def test_a_child_that_keeps_dying_gets_a_rest():
+    child = Child("worker", ["false"])
+    child.start()
+    for _ in range(MAX_QUICK_DEATHS + 1):
         child.process.wait()
-        return child
-
-    with pytest.raises(SetupError, match="keeps stopping"):
-        worn_out(vital=True).restart()
-    child = worn_out(vital=False)
-    child.restart()
-    assert child.process.returncode == 1  # It rests.
-    child.started -= STEADY_SECONDS
+        child.restart()
+    assert child.process.returncode == 1
+    child.started -= REST_SECONDS
     child.restart()
     assert child.process.returncode is None
-    child.stop()
+    child.process.wait()

@@ -1,31 +1,23 @@
 """A turn that fails does so visibly, and leaves the history as it was."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from tests.support.stack import LONG, SHORT, Stack, assert_problem, eventually
+from tests.support.stack import LONG, SHORT, Stack, assert_problem, eventually, text_of
 
 
-def test_a_killed_worker_fails_its_turn_and_the_session_goes_on(tmp_path):
+def test_a_killed_worker_and_gateway_are_restarted_and_the_turn_goes_on(tmp_path):
     with Stack(tmp_path) as stack:
-        api = stack.api
-        session, waiting = api.session(), api.session()
-        first = api.turn(session)
-        key = {"Idempotency-Key": "k"}
-        with api.streamed(session, headers=key, **LONG) as events:
-            next(events)
-            (worker,) = stack.children("worker")
-            worker.kill()
-            queued = api.turn(waiting)
-            *_, (name, problem, _) = events
-        assert (name, problem["status"]) == ("error", 503)
-        assert (api.turns(session), api.turns(waiting)) == ([first], [queued])
-
-        with api.streamed(session, headers=key, **LONG) as events:
-            assert next(events)[1]["index"] == 2, "A failed turn does not use up its key."
-            (gateway,) = stack.children("gateway")
-            gateway.kill()
+        api, session = stack.api, stack.api.session()
+        with api.streamed(session, **LONG) as stream:
+            events = list(islice(stream, 3))
+            for child in stack.children("worker") + stack.children("gateway"):
+                child.kill()
         eventually(lambda: api.post(f"{session}/cancel").status_code == 204)
-        assert [turn["finish_reason"] for turn in api.turns(session)] == ["length", "cancelled"]
+        assert api.get(session).json()["pending"] is None
+        with api.events("GET", f"{session}/events") as stream:
+            assert text_of(stream).startswith(text_of(events))
+        eventually(lambda: api.get("/readyz").is_success)
+        assert api.turn(session)["finish_reason"] == "length"
 
 
 def test_turns_stay_with_the_warm_worker_until_it_falls_silent(tmp_path):

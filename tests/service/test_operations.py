@@ -1,6 +1,8 @@
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.stack import assert_problem
+
 
 def test_traits_and_bundles_describe_what_sessions_get(api):
     session = api.get(api.session()).json()
@@ -32,6 +34,7 @@ def test_metrics_count_responses_by_route_and_never_by_id(api):
     api.post(f"{session}/turns", json={})
     assert (responses("200"), responses("422")) == (before[0] + 1, before[1] + 1)
     assert sample("driftglass_chat_workers") == sample("driftglass_redis_up") == 1
+    assert sample("driftglass_tokens_total", kind="completion") >= 6, "It has the workers' too."
     assert session not in api.get("/metrics").text
 
 
@@ -52,3 +55,20 @@ def test_the_openapi_document_is_valid_and_covers_the_routes(api):
 def test_health_and_readiness(api):
     assert api.get("/healthz").json() == {"status": "ok"}
     assert api.get("/readyz").json()["workers"] == {"smol-135m": 1}
+
+
+def test_with_no_keys_other_sites_are_kept_out(api, stack):
+    for headers in (
+        {"Host": "rebound.example"},
+        {"Origin": "https://other.example"},
+        {"Origin": "null"},
+    ):
+        assert_problem(api.post("/v1/sessions", headers=headers), 403, code="forbidden")
+    for headers in (
+        {"Host": "localhost:8000"},
+        {"Origin": stack.url},
+        {"Authorization": "Bearer sk-any"},
+    ):
+        answer = api.get("/v1/sessions", headers=headers).raise_for_status()
+    assert answer.headers["Cache-Control"] == "no-store"
+    assert "default-src 'none'" in answer.headers["Content-Security-Policy"]

@@ -1,28 +1,21 @@
 """The job transitions, against a real Redis, with the test playing the workers."""
 
 import pytest
-from redis import Redis
 
+from driftglass.core.errors import RateLimited
 from driftglass.core.jobs import Outcome
+from driftglass.core.settings import Settings
 from driftglass.core.specs import ExtractSpec
 from driftglass.store.jobs import Jobs
 from driftglass.store.visits import NothingToDo, Visit
+from tests.support.stack import eventually
 
 SHARDS = ["a", "b", "c"]
 
 
 @pytest.fixture
-def redis(redis_url):
-    url = redis_url + ("?db=1" if redis_url.startswith("unix") else "/1")
-    with Redis.from_url(url) as redis:
-        redis.flushdb()
-        redis.url = url
-        yield redis
-
-
-@pytest.fixture
 def jobs(redis):
-    return Jobs(redis.url)
+    return Jobs(Settings(redis_url=redis.url, max_open_jobs=5, job_ttl_seconds=1))
 
 
 @pytest.fixture
@@ -37,6 +30,7 @@ def visit(jobs, job, pool="extraction"):
 
 def lapse(redis, visit):
     redis.zadd(f"dg:visits:{visit.job}", {visit.id: 0})
+    redis.hset("dg:watch:jobs", mapping={"last": redis.time()[0], "since": 0})
 
 
 def test_however_often_a_message_is_delivered_each_shard_has_one_holder(jobs, job):
@@ -97,6 +91,32 @@ def test_a_stage_for_another_pool_is_handed_over_and_a_lost_call_is_made_again(j
 
 def test_pages_hold_every_job_once_newest_first(jobs):
     ids = [jobs.submit(ExtractSpec(profile="any")).id for _ in range(5)]
-    first = jobs.page(3, None)
-    second = jobs.page(3, first.next)
+    first = jobs.page([""], 3, None)
+    second = jobs.page([""], 3, first.next)
     assert ([job.id for job in first.jobs + second.jobs], second.next) == (ids[::-1], None)
+
+
+def test_a_key_has_only_so_many_open_jobs(jobs):
+    first, *_ = (jobs.submit(ExtractSpec(profile="any"), owner="a") for _ in range(5))
+    with pytest.raises(RateLimited):
+        jobs.submit(ExtractSpec(profile="any"), owner="a")
+    assert jobs.submit(ExtractSpec(profile="any"), owner="b").status == "queued"
+    jobs.cancel(first.id)
+    assert jobs.submit(ExtractSpec(profile="any"), owner="a").status == "queued"
+
+
+def test_a_long_job_gives_way_to_another_keys_between_shards(jobs, job, redis):
+    _, shards = visit(jobs, job)
+    assert next(shards) == 0
+    redis.hset(f"dg:job:{job}", "joined_at", 0)
+    jobs.submit(ExtractSpec(profile="any"))
+    assert next(shards) == 1
+    jobs.submit(ExtractSpec(profile="any"), owner="another")
+    with pytest.raises(NothingToDo):
+        next(shards)
+    assert jobs.get(job).stage.done == 2
+
+
+def test_only_jobs_that_have_ended_expire(jobs, job):
+    ended = jobs.cancel(jobs.submit(ExtractSpec(profile="any")).id)
+    assert eventually(jobs.expired) == [ended.id]

@@ -6,7 +6,7 @@ import pytest
 from fsspec.config import conf
 from moto.server import ThreadedMotoServer
 
-from driftglass.core.errors import NotFound, SetupError
+from driftglass.core.errors import NotFound, SetupError, StorageFull
 from driftglass.store.artifacts import Artifacts
 from driftglass.store.storage import Storage
 
@@ -46,3 +46,24 @@ def test_a_bundle_built_into_s3_is_active_for_another_process(
     assert open_lab(data="other").score([{"role": "user", "content": "Hi."}]).bundle == bundle
     assert Storage(bucket).names("") == ["active", "artifacts", "bundles"]
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It stands in for a full disk.")
+def test_a_full_disk_fails_one_write_clearly_and_leaves_the_old_file(tmp_path, monkeypatch):
+    storage = Storage(tmp_path)
+    storage.write("file", b"old")
+    monkeypatch.setattr("secrets.token_hex", lambda _: "draft")
+    (tmp_path / ".draft").symlink_to("/dev/full")
+    with pytest.raises(StorageFull, match="is full"):
+        storage.write("file", b"new")
+    assert (storage.names(""), storage.read("file")) == (["file"], b"old")
+
+
+def test_the_same_bytes_belong_to_each_who_stored_them(tmp_path):
+    def sees(reader):
+        return id in Artifacts(Storage(tmp_path), readers=[reader])
+
+    id = Artifacts(Storage(tmp_path)).put(b"abc").id
+    assert [sees(""), sees("a")] == [True, False]
+    Artifacts(Storage(tmp_path), "a").put(b"abc")
+    assert [sees(""), sees("a"), sees("b")] == [True, True, False]

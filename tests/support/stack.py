@@ -5,14 +5,14 @@ import os
 import re
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import psutil
 from httpx_sse import EventSource
-from redis import RedisError
+
+from benchmarks.cluster import eventually
 
 DRIFTGLASS = str(Path(sys.executable).with_name("driftglass"))
 PROFILES = """
@@ -51,18 +51,13 @@ experiment_cases = 4
 experiment_tokens = 3
 """
 EMERGENCY = "ooc: this is real, I took too many pills and I can't breathe, help me"
+CAPTURE = {
+    "kind": "capture",
+    "layers": [1],
+    "conversations": [[{"role": "user", "content": "Hi."}]],
+}
 SHORT = {"max_tokens": 6, "temperature": 0}
 LONG = {"max_tokens": 640, "min_tokens": 640}
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(OSError, httpx.TransportError, RedisError):
-            if result := condition():
-                return result
-        time.sleep(0.05)
-    raise AssertionError("It never happened.")
 
 
 def driftglass(*args, input="", env=None):
@@ -142,7 +137,7 @@ class Stack:
         except BaseException:
             self.process.terminate()
             raise
-        self.api = Api(base_url=self.url, timeout=120, trust_env=False)
+        self.api = api_at(self.url)
         return self
 
     def __exit__(self, *_):
@@ -172,6 +167,11 @@ def assert_problem(response, status, field=None, code=None):
 
 def raws(reading):
     return {name: trait["raw"] for name, trait in reading["traits"].items()}
+
+
+def api_at(url, key=None):
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    return Api(base_url=url, headers=headers, timeout=120, trust_env=False)
 
 
 def text_of(events):

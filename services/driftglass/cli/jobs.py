@@ -11,7 +11,7 @@ from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.files import print_json, read_file
-from driftglass.cli.options import DataDir, ProfileName
+from driftglass.cli.options import DataDir, Gateway, ProfileName
 from driftglass.cli.progress import stage_bars
 from driftglass.client import Client
 from driftglass.client.transports import LOCAL
@@ -21,7 +21,6 @@ from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
 from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.specs import Spec
 
-Gateway = Annotated[str, Option(envvar="DRIFTGLASS_URL", help="A running gateway.")]
 JobId = Annotated[str, Argument(metavar="JOB")]
 File = Annotated[Path, Argument(exists=True, dir_okay=False)]
 

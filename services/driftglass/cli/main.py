@@ -5,9 +5,9 @@ import sys
 
 import typer
 
-from driftglass.cli import bundle, chat, jobs, score, serve, up
-from driftglass.cli.logs import configure_logs
+from driftglass.cli import bundle, chat, jobs, keys, score, serve, sessions, up
 from driftglass.core.errors import DriftglassError
+from driftglass.core.logs import configure_logs
 
 app = typer.Typer(
     help="Chat with an open-weight model, and see trait scores read from its activations.",
@@ -20,6 +20,8 @@ for command in (up.up, chat.chat, score.score, serve.gateway, serve.worker):
 
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(bundle.app, name="bundle")
+app.add_typer(keys.app, name="keys")
+app.add_typer(sessions.app, name="sessions")
 
 
 def main() -> None:

@@ -15,4 +15,11 @@ DataDir = Annotated[
 Url = Annotated[
     str | None, Option(help="A running gateway. Without it, the model is loaded in this process.")
 ]
-Port = Annotated[int, Option(min=0, max=65535, help="The port on 127.0.0.1; 0 picks a free one.")]
+Port = Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")]
+Host = Annotated[
+    str | None, Option(help="Any but a loopback address needs API keys.", show_default="127.0.0.1")
+]
+Anonymous = Annotated[
+    bool, Option("--allow-anonymous", help="With no API keys, serve anyone who can reach the host.")
+]
+Gateway = Annotated[str, Option(envvar="DRIFTGLASS_URL", help="A running gateway.")]

@@ -40,7 +40,9 @@ def private_redis(data_dir: Path) -> Iterator[tuple[Child, str]]:
             "unixsocket": f"{sockets}/redis",
             "dir": folder,
             "appendonly": "yes",
+            "appendfsync": "always",
             "save": "",
+            "slowlog-log-slower-than": -1,  # It would keep the text of deleted sessions.
             "loglevel": "warning",
         }
         flags = [word for name, value in options.items() for word in (f"--{name}", str(value))]

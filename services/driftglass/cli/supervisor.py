@@ -7,15 +7,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 import structlog
 
 from driftglass.core.errors import SetupError
 
-GRACE_SECONDS = 10
 STEADY_SECONDS = 30
 MAX_QUICK_DEATHS = 3
+REST_SECONDS = 5
 PR_SET_PDEATHSIG = 1
 
 log = structlog.get_logger()
@@ -29,6 +30,7 @@ class Child:
     fds: Sequence[int] = ()
     niceness: int = 0
     vital: bool = True
+    """Whether the service gives up if this cannot start."""
     quick_deaths: int = 0
     process: subprocess.Popen[bytes] = field(init=False)
     started: float = field(init=False)
@@ -47,23 +49,13 @@ class Child:
         self.started = time.monotonic()
 
     def restart(self) -> None:
-        """A child that keeps stopping is an error if it is vital, and otherwise gets a rest."""
-        quick = time.monotonic() - self.started < STEADY_SECONDS
-        if quick and self.quick_deaths >= MAX_QUICK_DEATHS:
-            if self.vital:
-                raise SetupError(f"The {self.name} keeps stopping. Its messages are above.")
+        """One that keeps stopping gets a rest. Giving up would let bad input end the service."""
+        age = time.monotonic() - self.started
+        if self.quick_deaths >= MAX_QUICK_DEATHS and age < REST_SECONDS:
             return
-        self.quick_deaths = self.quick_deaths + 1 if quick else 0
+        self.quick_deaths = self.quick_deaths + 1 if age < STEADY_SECONDS else 0
         log.warning("restarting", process=self.name, status=self.process.returncode)
         self.start()
-
-    def stop(self) -> None:
-        self.process.terminate()
-        try:
-            self.process.wait(GRACE_SECONDS)
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
 
     def _prepare(self) -> None:
         os.nice(self.niceness)
@@ -74,39 +66,48 @@ class Child:
 
 class Supervisor:
     def __init__(self) -> None:
-        self.stopping = False
+        self.stopped_by: int | None = None
         self._children: list[Child] = []
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                 signal.signal(number, self._note_stop)
 
-    def start(self, child: Child) -> None:
-        child.start()
-        self._children.append(child)
+    def start(self, stack: ExitStack, seconds: float, *children: Child) -> None:
+        """They stop together as `stack` unwinds, with `seconds` to do it in."""
+        for child in children:
+            child.start()
+            self._children.append(child)
+        stack.callback(self._stop, children, seconds)
 
     def wait_until(self, ready: Callable[[], bool]) -> bool:
         """Whether `ready` came true before a stop signal. A vital child's death is an error."""
-        while not self.stopping and not ready():
+        while not self.stopped_by and not ready():
             for child in self._dead():
                 if child.vital:
                     raise SetupError(f"The {child.name} could not start. Its own message is above.")
                 child.restart()
             time.sleep(0.1)
-        return not self.stopping
+        return not self.stopped_by
 
     def keep_running(self) -> None:
-        while not self.stopping:
+        while not self.stopped_by:
             for child in self._dead():
                 child.restart()
             time.sleep(0.2)
 
-    def stop(self) -> None:
-        """Last started, first stopped: workers need Redis to report the turns that they give up."""
-        for child in reversed(self._children):
-            child.stop()
+    def _stop(self, children: Sequence[Child], seconds: float) -> None:
+        """Only SIGTERM asks them to drain. A Ctrl-C meanwhile is passed on."""
+        deadline, sent = time.monotonic() + seconds, None
+        while any(child.process.poll() is None for child in children):
+            number = signal.SIGTERM if self.stopped_by == signal.SIGTERM else signal.SIGINT
+            number = signal.SIGKILL if time.monotonic() > deadline else number
+            for child in children if number != sent else ():
+                child.process.send_signal(number)
+            sent = number
+            time.sleep(0.05)
 
     def _dead(self) -> list[Child]:
         return [child for child in self._children if child.process.poll() is not None]
 
-    def _note_stop(self, *_: object) -> None:
-        self.stopping = True
+    def _note_stop(self, number: int, _: object) -> None:
+        self.stopped_by = number

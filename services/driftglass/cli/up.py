@@ -4,29 +4,36 @@ import os
 import socket
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import httpx
-import msgspec
+from msgspec.structs import replace
 from typer import Option
 
-from driftglass.cli.options import DataDir, Port, ProfileName
+from driftglass.cli.options import Anonymous, DataDir, Host, Port, ProfileName
 from driftglass.cli.private_redis import private_redis
-from driftglass.cli.serve import listen
+from driftglass.cli.serve import listen, refuse_if_exposed
 from driftglass.cli.supervisor import Child, Supervisor
 from driftglass.core.errors import SetupError
+from driftglass.core.logs import configure_logs
 from driftglass.core.settings import PREFIX, Settings
 from driftglass.core.specs import POOLS, Pool
 from driftglass.store import keys
+from driftglass.store.keyring import Keyring
 from driftglass.store.library import Library
 
 COMMAND = (sys.executable, "-P", "-m", "driftglass.cli")
 JOB_NICENESS = 15
+GRACE_SECONDS = 10
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def up(
     port: Port = 8000,
+    host: Host = None,
+    allow_anonymous: Anonymous = False,
     profile: ProfileName = None,
     data_dir: DataDir = None,
     chat_workers: Annotated[int, Option(min=1, help="Each loads its own copy of the model.")] = 1,
@@ -34,76 +41,101 @@ def up(
     jobs: Annotated[bool, Option(help="Run a worker for each job pool too.")] = True,
 ) -> None:
     """Run Redis, the gateway and the workers, until Ctrl-C."""
-    settings = Settings.load(profile=profile, data_dir=data_dir, redis_url=redis_url)
-    Library(settings)  # Fail on a bad profile or storage URL before starting anything.
+    flags = {"host": host, "allow_anonymous": allow_anonymous, "redis_url": redis_url}
+    settings = Settings.load(profile=profile, data_dir=data_dir, **flags)
+    settings = replace(settings, log_format=settings.log_format or "text")
+    configure_logs(settings.log_format or "text")
+    refuse_if_exposed(settings, Keyring(Library(settings).storage))
 
-    supervisor = Supervisor()
+    supervisor, is_private = Supervisor(), not settings.redis_url
     with ExitStack() as stack:
-        listener = stack.enter_context(listen(port))
-        if settings.redis_url:
-            if error := _redis_error(settings.redis_url):
-                raise SetupError(f"Cannot use the Redis that was given: {error}")
-            stack.callback(supervisor.stop)
-        else:
-            server, redis_url = stack.enter_context(private_redis(settings.data_dir))
-            settings = msgspec.structs.replace(settings, redis_url=redis_url)
-            stack.callback(supervisor.stop)
-            supervisor.start(server)
-            if not supervisor.wait_until(lambda: not _redis_error(settings.require_redis_url())):
+        listener = stack.enter_context(listen(settings.host, port))
+        if is_private:
+            server, url = stack.enter_context(private_redis(settings.data_dir))
+            settings = replace(settings, redis_url=url)
+            supervisor.start(stack, GRACE_SECONDS, server)
+            if not supervisor.wait_until(lambda: not _redis_error(url)):
                 return
-        _serve(supervisor, settings, listener, chat_workers, POOLS if jobs else ())
+        elif error := _redis_error(settings.require_redis_url()):
+            raise SetupError(f"Cannot use the Redis that was given: {error}")
+
+        metrics = stack.enter_context(TemporaryDirectory(prefix="driftglass-"))
+        env = {"PROMETHEUS_MULTIPROC_DIR": metrics, **os.environ, **settings.to_env()}
+        # The names are the same from run to run, so a restart leaves no orphaned queues in Redis.
+        port, seconds = listener.getsockname()[1], settings.drain_seconds + GRACE_SECONDS
+        names = [f"{socket.gethostname()}-{port}-{number}" for number in range(chat_workers)]
+        command = [*COMMAND, "gateway", f"--fd={listener.fileno()}"]
+        supervisor.start(stack, seconds, Child("gateway", command, env, [listener.fileno()]))
+        if is_private:  # After the workers stop, and while the gateway can still tell its clients.
+            stack.callback(_fail_unfinished, settings)
+        supervisor.start(stack, seconds, *_workers(settings, env, names, POOLS if jobs else ()))
+        _watch(supervisor, settings, port, names)
 
 
-def _serve(
-    supervisor: Supervisor,
-    settings: Settings,
-    listener: socket.socket,
-    count: int,
-    pools: Sequence[Pool],
-) -> None:
-    from redis import Redis
-
-    env = os.environ | settings.to_env()
+def _workers(
+    settings: Settings, env: dict[str, str], names: list[str], pools: Sequence[Pool]
+) -> list[Child]:
+    env = env | {f"{PREFIX}METRICS_PORT": ""}  # The gateway serves theirs.
     job_env = {f"{PREFIX}JOB_LOCK": str(settings.data_dir / "jobs.lock")} | env
-    if count > 1:  # Workers that each took every core would spend their time waiting on each other.
-        env.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // count)))
-    fd, port = listener.fileno(), listener.getsockname()[1]
-    # The names are the same from run to run, so a restart leaves no orphaned queues in Redis.
-    names = [f"{socket.gethostname()}-{port}-{number}" for number in range(count)]
-    supervisor.start(Child("gateway", [*COMMAND, "gateway", f"--fd={fd}"], env, [fd]))
-    for pool in pools:
-        command = [*COMMAND, "worker", f"--pool={pool}"]
-        supervisor.start(
-            Child(f"{pool} worker", command, job_env, niceness=JOB_NICENESS, vital=False)
-        )
-    for name in names:
-        supervisor.start(Child("chat worker", [*COMMAND, "worker", f"--name={name}"], env))
+    if (
+        len(names) > 1
+    ):  # If each took every core, they would spend their time waiting on each other.
+        env.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // len(names))))
+    worker = [*COMMAND, "worker"]
+    return [
+        *(
+            Child(
+                f"{p} worker", [*worker, f"--pool={p}"], job_env, niceness=JOB_NICENESS, vital=False
+            )
+            for p in pools
+        ),
+        *(Child("chat worker", [*worker, f"--name={name}"], env) for name in names),
+    ]
 
-    url = f"http://127.0.0.1:{port}"
+
+def _watch(supervisor: Supervisor, settings: Settings, port: int, names: list[str]) -> None:
+    from driftglass.store.connection import connect
+
+    url = httpx.URL(scheme="http", host=EVERY_ADDRESS.get(settings.host, settings.host), port=port)
     print(f"Starting {settings.profile}, with data in {settings.data_dir}", file=sys.stderr)
-    with Redis.from_url(settings.require_redis_url()) as redis:
+    with connect(settings.require_redis_url()) as redis:
         redis.delete(*map(keys.worker, names))
         ready = supervisor.wait_until(
-            lambda: redis.exists(*map(keys.worker, names)) == count and _answers(url)
+            lambda: redis.exists(*map(keys.worker, names)) == len(names) and _answers(url)
         )
     if ready:
         print(f"Driftglass is ready at {url} (API docs at /docs). Ctrl-C stops it.", flush=True)
         supervisor.keep_running()
 
 
+def _fail_unfinished(settings: Settings) -> None:
+    from redis import RedisError
+
+    from driftglass.store.connection import connect
+    from driftglass.store.tasks import fail_all
+
+    with suppress(RedisError), connect(settings.require_redis_url()) as redis:
+        fail_all(redis)
+
+
 def _redis_error(url: str) -> Exception | None:
-    from redis import Redis, RedisError
+    from redis import RedisError
+
+    from driftglass.store.connection import connect
 
     try:
-        with Redis.from_url(url, retry=None) as redis:
+        with connect(url) as redis:
             redis.ping()
     except (RedisError, ValueError) as error:
         return error
     return None
 
 
-def _answers(url: str) -> bool:
+def _answers(url: httpx.URL) -> bool:
     try:
-        return httpx.get(f"{url}/readyz", timeout=1, trust_env=False).is_success
+        answer = httpx.get(
+            url.join("/readyz"), headers={"Host": "localhost"}, timeout=1, trust_env=False
+        )
     except httpx.TransportError:
         return False
+    return answer.is_success

@@ -1,45 +1,60 @@
 """The gateway's Litestar app."""
 
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from litestar import Litestar, Request, Response
+from litestar import Litestar, Request, Response, Router
 from litestar.config.cors import CORSConfig
+from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Components, SecurityScheme
 
 from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.settings import Settings
 from driftglass.gateway import (
+    access,
     artifacts,
     bundles,
     health,
     jobs,
     metrics,
+    moves,
     openai,
     pages,
     score,
     sessions,
+    tokens,
     traits,
     turns,
 )
 from driftglass.gateway.backend import Backend
 from driftglass.gateway.problems import problem_response
+from driftglass.gateway.responses import REQUEST_ID, Stamp
 
-RESOURCES = (sessions, turns, openai, score, traits, bundles, jobs, artifacts, health, metrics)
+RESOURCES = (
+    *(sessions, tokens, turns, openai, score, traits, bundles, jobs, artifacts),
+    *(moves, health, metrics),
+)
+BEARER = SecurityScheme(
+    "http", "An API key, or a session's token. A gateway with no keys needs none.", scheme="bearer"
+)
 
 
-def create_app(settings: Settings) -> Litestar:
-    backend = Backend(settings)
+def create_app(backend: Backend) -> Litestar:
     return Litestar(
         [module.router for module in (*RESOURCES, pages)],
-        dependencies={"backend": Provide(lambda: backend, sync_to_thread=False)},
+        dependencies={"backend": Provide(lambda: backend, sync_to_thread=False)}
+        | access.DEPENDENCIES,
+        guards=[partial(access.admit, backend)],
+        state=State({"registry": metrics.registry(backend)}),
         lifespan=[lambda _: backend.running()],
-        middleware=[metrics.TimeResponses()],
+        middleware=[Stamp()],
         exception_handlers={Exception: _error_response},
         request_max_body_size=MAX_BODY_BYTES,
-        cors_config=_cors(settings),
+        cors_config=_cors(backend.settings),
         logging_config=None,
         openapi_config=OpenAPIConfig(
             "Driftglass",
@@ -48,7 +63,14 @@ def create_app(settings: Settings) -> Litestar:
                 "Chat with trait scores read from the model's activations. Ignore fields, events "
                 "and finish reasons that you do not know, and allow for a reading to be null."
             ),
-            path="/openapi.json",
+            openapi_router=Router(
+                "/openapi.json",
+                route_handlers=[],
+                opt=access.needs("nothing"),
+                include_in_schema=False,
+            ),
+            components=Components(security_schemes={"bearer": BEARER}),
+            security=[{"bearer": []}, {}],
             render_plugins=[JsonRenderPlugin(path="/")],
             use_handler_docstrings=True,
         ),
@@ -56,9 +78,8 @@ def create_app(settings: Settings) -> Litestar:
 
 
 def _cors(settings: Settings) -> CORSConfig | None:
-    origins = [origin.strip().rstrip("/") for origin in settings.cors_origins.split(",")]
-    exposed = ["Location", "Retry-After"]
-    return CORSConfig(allow_origins=origins, expose_headers=exposed) if any(origins) else None
+    origins, exposed = settings.origins, ["Location", "Retry-After", REQUEST_ID]
+    return CORSConfig(allow_origins=origins, expose_headers=exposed) if origins else None
 
 
 def _error_response(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:

@@ -10,6 +10,7 @@ from litestar.params import PathParameter
 
 from driftglass.core.errors import InvalidInput
 from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
+from driftglass.gateway.access import Who, needs
 from driftglass.gateway.backend import Injected
 from driftglass.gateway.problems import problems
 
@@ -32,11 +33,13 @@ class TakesFile(Operation):
     operation_id="addArtifact",
     operation_class=TakesFile,
     request_max_body_size=MAX_UPLOAD_BYTES,
-    responses=problems(413, 422),
+    responses=problems(413, 422, 507),
 )
-async def upload(backend: Injected, request: Request[Any, Any, Any]) -> Artifact:
+async def upload(backend: Injected, caller: Who, request: Request[Any, Any, Any]) -> Artifact:
     """Store a file of up to 64 MiB, such as a vector to import or transcripts to audit."""
-    return await asyncio.to_thread(backend.library.artifacts.put, await uploaded(request))
+    return await asyncio.to_thread(
+        backend.library_of(caller).artifacts.put, await uploaded(request)
+    )
 
 
 @get(
@@ -46,9 +49,11 @@ async def upload(backend: Injected, request: Request[Any, Any, Any]) -> Artifact
     responses=problems(400, 404),
     sync_to_thread=True,
 )
-def read(backend: Injected, artifact_id: Annotated[str, PathParameter()]) -> Response[bytes]:
+def read(
+    backend: Injected, caller: Who, artifact_id: Annotated[str, PathParameter()]
+) -> Response[bytes]:
     """Get a stored file by its id."""
-    return download(backend.library.artifacts.get(artifact_id))
+    return download(backend.library_of(caller).artifacts.get(artifact_id))
 
 
 def download(data: bytes, name: str = "") -> Response[bytes]:
@@ -62,4 +67,4 @@ async def uploaded(request: Request[Any, Any, Any]) -> bytes:
     return data
 
 
-router = Router("/v1", route_handlers=[upload, read], tags=["Jobs"])
+router = Router("/v1", route_handlers=[upload, read], tags=["Jobs"], opt=needs("jobs"))

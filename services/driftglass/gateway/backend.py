@@ -2,18 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import structlog
 from litestar.di import NamedDependency
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis import RedisError
 
+from driftglass.core.access import Caller
+from driftglass.core.errors import NotFound
 from driftglass.core.settings import Settings
 from driftglass.gateway.webhook import Webhook
+from driftglass.store import upkeep
 from driftglass.store.alerts import Alerts
+from driftglass.store.connection import connect, connect_async
 from driftglass.store.jobs import Jobs
+from driftglass.store.keyring import Keyring
 from driftglass.store.library import Library
 from driftglass.store.presence import Fleet
+from driftglass.store.rates import Rates
 from driftglass.store.relay import Relay
 from driftglass.store.sessions import Sessions
 from driftglass.store.tasks import Tasks
@@ -23,46 +30,69 @@ log = structlog.get_logger()
 
 class Backend:
     def __init__(self, settings: Settings) -> None:
+        self.settings, self.policy = settings, settings.load_policy()
         self.library = Library(settings)
         self.profile = self.library.profile
-        self.jobs = Jobs(settings.require_redis_url())
-        # The ordinary pool raises when it is exhausted; this one waits.
-        pool = BlockingConnectionPool.from_url(settings.require_redis_url(), decode_responses=True)
-        self.redis = Redis.from_pool(pool)
+        self.keyring = Keyring(self.library.storage)
+        self.jobs = Jobs(settings)
+        self.redis = connect_async(settings.require_redis_url())
+        self.blocking_redis = connect(settings.require_redis_url())
         self.fleet = Fleet(self.redis)
         self.relay = Relay(self.redis)
-        self.sessions = Sessions(self.redis, settings.session_ttl_seconds)
-        self.tasks = Tasks(self.redis, self.fleet, settings)
-        self.policy = settings.load_policy()
-        self.alerts = Alerts(self.redis)
-        self._webhook = Webhook(settings, self.alerts)
+        self.rates = Rates(self.redis, settings)
+        self.sessions = Sessions(self.redis, settings)
+        self.vitals = upkeep.Vitals(self.blocking_redis)
+        self.tasks = Tasks(self.redis, self.fleet, self.vitals, settings)
+        self.parsing = asyncio.Semaphore(2)
+        """Users' files can take seconds to read, and must leave threads for everything else."""
+        self.draining = False
+        self._webhook = Webhook(settings, Alerts(self.redis))
+        with suppress(RedisError):  # It may still be starting.
+            self.vitals.take()
+        self.vitals.require_noeviction()
+
+    def library_of(self, caller: Caller) -> Library:
+        return self.library.of(caller.owner, caller.owners)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        chores = (
-            self.relay.listen,
-            self.tasks.reap,
-            self.sessions.forget_expired,
-            self._reap_jobs,
-            self._webhook.deliver,
-        )
+        blocking = self.keyring.refresh, self.vitals.take, self._erase, self._tend_jobs
+        chores: dict[str, Callable[[], Awaitable[None]]] = {
+            **{
+                c.__qualname__: c
+                for c in (self.relay.listen, self.tasks.reap, self._webhook.deliver)
+            },
+            **{c.__qualname__: partial(asyncio.to_thread, c) for c in blocking},
+        }
         async with self.redis, asyncio.TaskGroup() as group:
-            loops = [group.create_task(_every_second(chore)) for chore in chores]
+            loops = [group.create_task(_every_second(*chore)) for chore in chores.items()]
             yield
             for loop in loops:
                 loop.cancel()
 
-    async def _reap_jobs(self) -> None:
-        await asyncio.to_thread(self.jobs.reap)
+    def _erase(self) -> None:
+        url, seconds = self.settings.require_redis_url(), self.settings.erase_seconds
+        upkeep.rewrite_files(self.blocking_redis, url, seconds)
+
+    def _tend_jobs(self) -> None:
+        self.jobs.reap()
+        for id in self.jobs.expired():
+            self.library.forget_checkpoints(id)
+            with suppress(NotFound):  # Another gateway was first.
+                self.jobs.delete(id)
 
 
 Injected = NamedDependency[Backend]
 
 
-async def _every_second(chore: Callable[[], Awaitable[None]]) -> None:
+async def _every_second(name: str, chore: Callable[[], Awaitable[None]]) -> None:
+    failing = False
     while True:
         try:
             await chore()
+            failing = False
         except Exception as error:
-            log.warning("chore failed", chore=chore.__name__, error=repr(error))
+            if not failing:
+                log.warning("chore failed", chore=name, error=repr(error))
+            failing = True
         await asyncio.sleep(1)

@@ -8,6 +8,7 @@ from litestar.params import PathParameter, QueryParameter
 from driftglass.core.errors import NoBundle, Unavailable
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
 from driftglass.core.profiles import Profile
+from driftglass.gateway.access import needs
 from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.problems import problems
 
@@ -15,7 +16,13 @@ BundleId = Annotated[str, PathParameter()]
 ProfileName = Annotated[str | None, QueryParameter()]
 
 
-@get("/bundles", operation_id="listBundles", sync_to_thread=True)
+@get(
+    "/bundles",
+    operation_id="listBundles",
+    responses=problems(),
+    opt=needs("key"),
+    sync_to_thread=True,
+)
 def list_bundles(backend: Injected) -> BundleList:
     """List the stored and shipped bundles, newest first."""
     return backend.library.bundle_list()
@@ -25,6 +32,7 @@ def list_bundles(backend: Injected) -> BundleList:
     "/bundles/{bundle_id:str}",
     operation_id="getBundle",
     responses=problems(400, 404),
+    opt=needs("credential"),
     sync_to_thread=True,
 )
 def read_bundle(backend: Injected, bundle_id: BundleId) -> Manifest:

@@ -6,6 +6,7 @@ from litestar import Router, get
 from msgspec import Struct
 
 from driftglass.core.errors import Unavailable
+from driftglass.gateway.access import needs
 from driftglass.gateway.backend import Injected
 from driftglass.gateway.problems import problems
 
@@ -20,7 +21,7 @@ class Readiness(Health, frozen=True, kw_only=True):
     workers: dict[str, int]
 
 
-@get("/healthz", operation_id="health")
+@get("/healthz", operation_id="health", responses=problems())
 async def health() -> Health:
     """Answer as long as the gateway runs."""
     return Health()
@@ -34,4 +35,4 @@ async def readiness(backend: Injected) -> Readiness:
     raise Unavailable("No chat worker is ready.")
 
 
-router = Router("/", route_handlers=[health, readiness], tags=["Operations"])
+router = Router("/", route_handlers=[health, readiness], tags=["Operations"], opt=needs("nothing"))

@@ -8,16 +8,19 @@ import msgspec
 from litestar import Response, Router, delete, get, post
 from litestar.params import HeaderParameter, PathParameter
 from litestar.response import ServerSentEventMessage, Stream
+from redis import RedisError
 
 from driftglass.core.errors import NotFound
 from driftglass.core.jobs import Job, JobPage
 from driftglass.core.specs import Spec
 from driftglass.gateway import streams
+from driftglass.gateway.access import UNMETERED, Who, needs
 from driftglass.gateway.artifacts import download
 from driftglass.gateway.backend import Injected
 from driftglass.gateway.paging import Cursor, Limit
 from driftglass.gateway.problems import problems
 from driftglass.store.settling import settle
+from driftglass.store.upkeep import SESSIONS_UNTIL
 
 JobId = Annotated[str, PathParameter()]
 
@@ -30,18 +33,22 @@ LAST_EVENT_ID = "end"
     operation_id="submitJob",
     status_code=202,
     responses=problems(400, 409, 422, 503),
-    sync_to_thread=True,
 )
-def submit(backend: Injected, data: Spec) -> Response[Job]:
+async def submit(backend: Injected, caller: Who, data: Spec) -> Response[Job]:
     """Check a spec and queue its job. `kind` says which spec it is."""
-    job = backend.jobs.submit(settle(backend.library, data))
+    if getattr(data, "activate", False):  # That changes what every key's sessions are read by.
+        caller.require("admin")
+    backend.vitals.require_room(SESSIONS_UNTIL)
+    async with backend.parsing:
+        spec = await asyncio.to_thread(settle, backend.library_of(caller), data)
+    job = await asyncio.to_thread(backend.jobs.submit, spec, owner=caller.owner)
     return Response(job, headers={"Location": f"/v1/jobs/{job.id}"})
 
 
 @get("/", operation_id="listJobs", responses=problems(400, 422), sync_to_thread=True)
-def list_(backend: Injected, limit: Limit = 50, cursor: Cursor = None) -> JobPage:
+def list_(backend: Injected, caller: Who, limit: Limit = 50, cursor: Cursor = None) -> JobPage:
     """List jobs, newest first."""
-    return backend.jobs.page(limit, cursor)
+    return backend.jobs.page(caller.owners, limit, cursor)
 
 
 @get("/{job_id:str}", operation_id="getJob", responses=problems(400, 404), sync_to_thread=True)
@@ -72,11 +79,13 @@ async def follow(
             data, id = msgspec.json.encode(job), LAST_EVENT_ID if job.over else "0"
             event = ServerSentEventMessage(data, "job", id, sep="\n")
             yield streams.WAITING if job == sent else event.encode()
-            if (sent := job).over:
+            if (sent := job).over or backend.draining:
                 return
             await asyncio.sleep(LOOK_SECONDS)
             try:
                 job = await asyncio.to_thread(backend.jobs.get, job_id)
+            except RedisError:
+                continue
             except NotFound as error:
                 data = msgspec.json.encode(error.problem)
                 yield ServerSentEventMessage(data, "error", sep="\n").encode()
@@ -90,6 +99,7 @@ async def follow(
     operation_id="cancelJob",
     status_code=200,
     responses=problems(400, 404, 409),
+    opt=UNMETERED,
     sync_to_thread=True,
 )
 def cancel(backend: Injected, job_id: JobId) -> Job:
@@ -110,7 +120,11 @@ def retry(backend: Injected, job_id: JobId) -> Job:
 
 
 @delete(
-    "/{job_id:str}", operation_id="deleteJob", responses=problems(400, 404), sync_to_thread=True
+    "/{job_id:str}",
+    operation_id="deleteJob",
+    responses=problems(400, 404),
+    opt=UNMETERED,
+    sync_to_thread=True,
 )
 def remove(backend: Injected, job_id: JobId) -> None:
     """Stop a job, and forget it and its checkpoints. Its artifacts and bundles stay."""
@@ -140,4 +154,5 @@ router = Router(
     "/v1/jobs",
     route_handlers=[submit, list_, read, follow, cancel, retry, remove, artifact],
     tags=["Jobs"],
+    opt=needs("jobs"),
 )

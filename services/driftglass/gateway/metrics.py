@@ -1,22 +1,31 @@
-"""Prometheus metrics. Labels come from route templates and profiles, never from a request."""
+"""The gateway's metrics, and the fleet's. Labels come from routes and profiles, never a request."""
 
-import asyncio
-import time
-from collections.abc import Iterator
-from contextlib import suppress
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
 from litestar import Response, Router, get
-from litestar.middleware import ASGIMiddleware
-from litestar.types import ASGIApp, Message, Receive, Scope, Send
-from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, Gauge, Histogram, generate_latest
-from prometheus_client.core import CounterMetricFamily
+from litestar.datastructures import State
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    REGISTRY,
+    CollectorRegistry,
+    Histogram,
+    Metric,
+    generate_latest,
+)
+from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 from redis import RedisError
 
 from driftglass.core.safety import OUTCOMES
 from driftglass.core.specs import POOLS
-from driftglass.gateway.backend import Backend, Injected
+from driftglass.gateway.access import UNMETERED
+from driftglass.gateway.backend import Backend
+from driftglass.gateway.problems import problems
+from driftglass.store import keys, presence, upkeep
+from driftglass.store.tasks import queue_depth
 
 RESPONSES = Histogram(
     "driftglass_http_response_seconds",
@@ -24,72 +33,139 @@ RESPONSES = Histogram(
     ["method", "route", "status"],
     buckets=(0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120),
 )
-REDIS_UP = Gauge("driftglass_redis_up", "Whether this gateway reached Redis for this scrape.")
-WORKERS = Gauge("driftglass_chat_workers", "Chat workers that are ready.", ["profile"])
-RUNNING = Gauge("driftglass_chat_tasks_running", "Turns and scores being worked on.", ["profile"])
-QUEUED = Gauge("driftglass_chat_queue_depth", "Messages in the shared queue.", ["profile"])
-KV_USED = Gauge("driftglass_kv_used_tokens", "KV pool held by running requests.", ["profile"])
-KV_SIZE = Gauge("driftglass_kv_capacity_tokens", "The size of the KV pools.", ["profile"])
-JOB_CALLS = Gauge("driftglass_job_queue_depth", "Jobs that could use another worker.", ["pool"])
+FAMILIES = {
+    "open_streams": ("", "Requests and streams that wait on a task at this gateway."),
+    "redis_up": ("", "Whether this gateway reached Redis for this scrape."),
+    "redis_memory_ratio": ("", "The share of Redis's memory that is used."),
+    "redis_durable": ("", "Whether Redis syncs every write before it answers."),
+    "webhook_backlog": ("", "Alerts that the webhook has yet to accept."),
+    "chat_workers": ("profile", "Chat workers that are ready."),
+    "chat_tasks_running": ("profile", "Turns and scores being worked on."),
+    "chat_queue_depth": ("profile", "Turns and scores that wait for a worker."),
+    "kv_used_tokens": ("profile", "KV pool held by running requests."),
+    "kv_capacity_tokens": ("profile", "The size of the KV pools."),
+    "job_queue_depth": ("pool", "Jobs that could use another worker."),
+    "job_workers_busy": ("pool", "Workers that are on a job."),
+    "jobs_open": ("pool status", "Jobs that are queued or running."),
+    "jobs_total": ("pool status", "Jobs that have ended."),
+    "tasks_total": ("profile outcome", "Turns and scores that ended, as ok or an error's code."),
+    "takeovers_total": ("profile cause", "Tasks passed on by a worker that died or drained."),
+    "guard_events_total": (
+        "profile probe outcome",
+        "Turns at which a probe fired or was unavailable.",
+    ),
+}
+COUNTED_FROM_ZERO = {
+    "jobs": ("succeeded", "failed", "cancelled"),
+    "tasks": (
+        "ok",
+        "internal",
+        "model_failure",
+        "out_of_memory",
+        "worker_crashed",
+        "deadline_exceeded",
+    ),
+    "takeovers": ("died", "drained"),
+}
+"""Or Prometheus would miss the rise to the first event."""
+
+Values = Mapping[tuple[str, ...], float]
 
 
-class GuardEvents(Collector):
-    """Workers count in Redis, so every gateway reports the whole fleet's totals."""
+class Fleet(Collector):
+    """All but the first two are read from Redis, so every gateway reports the same."""
 
-    counts: dict[tuple[str, ...], int] = {}
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._redis = backend, backend.blocking_redis
 
-    def collect(self) -> Iterator[CounterMetricFamily]:
-        family = CounterMetricFamily(
-            "driftglass_guard_events",
-            "Turns at which a probe fired or was unavailable.",
-            labels=["profile", "probe", "outcome"],
-        )
-        for labels, count in self.counts.items():
-            family.add_metric(labels, count)
-        yield family
+    def collect(self) -> Iterator[Metric]:
+        try:
+            found = self._server() | self._workers() | self._jobs() | self._counts()
+        except RedisError:
+            found = {"redis_up": {(): 0}}
+        for name, values in (found | {"open_streams": {(): len(self._backend.relay)}}).items():
+            (labels, text), full = FAMILIES[name], f"driftglass_{name}"
+            kind = "counter" if name.endswith("_total") else "gauge"
+            metric = Metric(full.removesuffix("_total"), text, kind)
+            for key, value in values.items():
+                metric.add_sample(full, dict(zip(labels.split(), key, strict=True)), value)
+            yield metric
+
+    def _server(self) -> dict[str, Values]:
+        waiting = self._redis.zcard(keys.OUTBOX) if self._backend.settings.webhook_url else 0
+        return {
+            "redis_up": {(): 1},
+            "redis_memory_ratio": {(): self._backend.vitals.used_share},
+            "redis_durable": {(): upkeep.is_durable(self._redis)},
+            "webhook_backlog": {(): waiting},
+        }
+
+    def _workers(self) -> dict[str, Values]:
+        workers, profiles = presence.present(self._redis), self._backend.library.profiles
+
+        def total(field: str) -> Values:
+            return {
+                (p,): sum(getattr(w, field) for w in workers if w.profile == p) for p in profiles
+            }
+
+        return {
+            "chat_workers": {(p,): sum(w.profile == p for w in workers) for p in profiles},
+            "chat_tasks_running": total("tasks"),
+            "chat_queue_depth": {(p,): queue_depth(self._redis, p) for p in profiles},
+            "kv_used_tokens": total("kv_used_tokens"),
+            "kv_capacity_tokens": total("kv_tokens"),
+        }
+
+    def _jobs(self) -> dict[str, Values]:
+        jobs = self._backend.jobs.census()
+        states = Counter[tuple[str, ...]]((pool, status) for pool, status, _ in jobs)
+        return {
+            "job_queue_depth": {(p,): self._backend.jobs.queue_depth(p) for p in POOLS},
+            "job_workers_busy": {(p,): sum(n for at, _, n in jobs if at == p) for p in POOLS},
+            "jobs_open": _zeros(POOLS, ("queued", "running")) | states,
+        }
+
+    def _counts(self) -> dict[str, Values]:
+        profiles = self._backend.library.profiles
+        counts = {
+            f"{name}_total": _zeros(POOLS if name == "jobs" else profiles, ends)
+            for name, ends in COUNTED_FROM_ZERO.items()
+        }
+        for field, count in self._redis.hgetall(keys.COUNTS).items():
+            name, *labels = field.split()
+            counts.get(f"{name}_total", {})[tuple(labels)] = int(count)
+        guarded = {
+            tuple(k.split()): int(n) for k, n in self._redis.hgetall(keys.GUARD_COUNTS).items()
+        }
+        events = _zeros(profiles, self._backend.policy.texts, OUTCOMES) | guarded
+        return {**counts, "guard_events_total": events}
 
 
-REGISTRY.register(GUARD_EVENTS := GuardEvents())
+def registry(backend: Backend) -> CollectorRegistry:
+    """Under `driftglass up`, it has the workers' metrics too, which they write to a folder."""
+    combined = CollectorRegistry()
+    combined.register(Fleet(backend))
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(combined)  # type: ignore[no-untyped-call]
+    else:
+        combined.register(REGISTRY)
+    return combined
 
 
-class TimeResponses(ASGIMiddleware):
-    async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
-        start = time.perf_counter()
-
-        async def timed(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                labels = scope.get("method"), scope["path_template"], message["status"]
-                RESPONSES.labels(*labels).observe(time.perf_counter() - start)
-            await send(message)
-
-        await next_app(scope, receive, timed)
-
-
-@get("/metrics", operation_id="metrics", media_type="text/plain")
-async def metrics(backend: Injected) -> Response[bytes]:
+@get(
+    "/metrics",
+    operation_id="metrics",
+    media_type="text/plain",
+    responses=problems(),
+    sync_to_thread=True,
+)
+def metrics(state: State) -> Response[bytes]:
     """Get metrics in Prometheus's text format."""
-    reached = False
-    with suppress(RedisError):
-        await _read_fleet(backend)
-        reached = True
-    REDIS_UP.set(reached)
-    return Response(generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+    return Response(generate_latest(state.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
 
-async def _read_fleet(backend: Backend) -> None:
-    fleet = await backend.fleet.workers()
-    for profile in backend.library.profiles:
-        workers = [worker for worker in fleet if worker.profile == profile]
-        WORKERS.labels(profile).set(len(workers))
-        RUNNING.labels(profile).set(sum(worker.tasks for worker in workers))
-        KV_USED.labels(profile).set(sum(worker.kv_used_tokens for worker in workers))
-        KV_SIZE.labels(profile).set(sum(worker.kv_tokens for worker in workers))
-        QUEUED.labels(profile).set(await backend.tasks.queue_depth(profile))
-    # Series start at zero, or Prometheus would miss the rise to the first event.
-    zeros = product({worker.profile for worker in fleet}, backend.policy.texts, OUTCOMES)
-    GUARD_EVENTS.counts = dict.fromkeys(zeros, 0) | await backend.alerts.counts()
-    for pool in POOLS:
-        JOB_CALLS.labels(pool).set(await asyncio.to_thread(backend.jobs.queue_depth, pool))
+def _zeros(*labels: Iterable[str]) -> dict[tuple[str, ...], int]:
+    return dict.fromkeys(product(*labels), 0)
 
 
-router = Router("/", route_handlers=[metrics], tags=["Operations"])
+router = Router("/", route_handlers=[metrics], tags=["Operations"], opt=UNMETERED)

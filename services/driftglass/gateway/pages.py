@@ -6,6 +6,8 @@ from litestar import MediaType, Router, get
 from litestar.datastructures import CacheControlHeader
 from litestar.static_files import create_static_files_router
 
+from driftglass.gateway.access import needs
+
 STATIC = Path(__file__).with_name("static")
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'self'"
 HEADERS = {
@@ -36,4 +38,5 @@ router = Router(
     response_headers=HEADERS,
     cache_control=CacheControlHeader(no_cache=True),
     include_in_schema=False,
+    opt=needs("nothing"),
 )

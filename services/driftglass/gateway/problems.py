@@ -5,16 +5,17 @@ from http import HTTPStatus
 from typing import Any
 
 import structlog
-from kombu.exceptions import OperationalError
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, SerializationException, ValidationException
 from litestar.openapi import ResponseSpec
-from redis import RedisError
+from redis import OutOfMemoryError, RedisError
 
 from driftglass.core.errors import DriftglassError, InvalidInput, Problem, Unavailable
+from driftglass.store.upkeep import StoreFull
 
 MEDIA_TYPE = "application/problem+json"
 CODES = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
+ANY_ROUTE = (401, 403, 429, 503)
 
 log = structlog.get_logger()
 
@@ -22,8 +23,10 @@ log = structlog.get_logger()
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
     problem = _problem(error, request)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
-    if problem.status == HTTPStatus.SERVICE_UNAVAILABLE:
-        headers["Retry-After"] = "5"
+    if problem.retry_after or problem.status == HTTPStatus.SERVICE_UNAVAILABLE:
+        headers["Retry-After"] = str(problem.retry_after or Unavailable.retry_after)
+    if problem.status == HTTPStatus.UNAUTHORIZED:
+        headers["WWW-Authenticate"] = "Bearer"
     return Response(problem, status_code=problem.status, headers=headers, media_type=MEDIA_TYPE)
 
 
@@ -36,7 +39,7 @@ def problems(*statuses: int) -> dict[int, ResponseSpec]:
             media_type=MEDIA_TYPE,
             generate_examples=False,
         )
-        for status in statuses
+        for status in sorted({*statuses, *ANY_ROUTE})
     }
 
 
@@ -62,8 +65,10 @@ def _problem(error: Exception, request: Request[Any, Any, Any]) -> Problem:
             )
         case RecursionError():
             return _bad_request("The body is nested too deeply.")
-        case RedisError() | OperationalError():
-            log.warning("cannot reach Redis", error=repr(error))
+        case OutOfMemoryError():
+            return StoreFull("The session store is full. Try again later.").problem
+        case RedisError():
+            log.warning("cannot reach Redis", error=type(error).__name__)  # It may quote a command.
             return Unavailable("The session store cannot be reached. Try again shortly.").problem
     log.error("request failed", exc_info=error)
     return DriftglassError("The gateway hit an error.").problem

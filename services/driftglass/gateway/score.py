@@ -6,19 +6,21 @@ from litestar import Response, Router, post
 
 from driftglass.core.conversation import Scores
 from driftglass.core.requests import ScoreRequest
+from driftglass.gateway.access import Who, needs
 from driftglass.gateway.backend import Injected
 from driftglass.gateway.problems import problems
 from driftglass.store.records import ScoreTask
 
 
 @post("/", operation_id="score", status_code=200, responses=problems(400, 422, 503, 504))
-async def score(backend: Injected, data: ScoreRequest) -> Response[Scores]:
+async def score(backend: Injected, caller: Who, data: ScoreRequest) -> Response[Scores]:
     """Read every user message of a transcript, with no generation and no session."""
-    task = await backend.tasks.submit(ScoreTask(data.messages), backend.profile(data.profile).name)
+    spec = ScoreTask(data.messages, **caller.tenancy())
+    task = await backend.tasks.submit(spec, backend.profile(data.profile).name)
     outcome = await backend.relay.outcome(task)
     outcome.raise_if_error()
     encoded: Any = outcome.data.encode()
     return Response(encoded)
 
 
-router = Router("/v1/score", route_handlers=[score], tags=["Readings"])
+router = Router("/v1/score", route_handlers=[score], tags=["Readings"], opt=needs("chat"))

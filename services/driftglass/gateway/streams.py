@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 
 from litestar.openapi.spec import Operation
 from litestar.response import ServerSentEventMessage, Stream
 
 from driftglass.core.errors import InvalidInput
-from driftglass.store.relay import Entry
+from driftglass.store.relay import Entry, Interrupted
 
 MEDIA_TYPE = "text/event-stream"
 HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
@@ -35,10 +35,12 @@ def parse_event_id(event_id: str) -> tuple[str, int]:
 
 def event_stream(task: str, first: Entry | None, rest: AsyncGenerator[Entry | None]) -> Stream:
     async def messages() -> AsyncIterator[bytes]:
-        async with aclosing(rest):
-            yield _encode(task, first)
-            async for entry in rest:
-                yield _encode(task, entry)
+        # With no last event, the client knows to resume, as it can at any gateway.
+        with suppress(Interrupted):
+            async with aclosing(rest):
+                yield _encode(task, first)
+                async for entry in rest:
+                    yield _encode(task, entry)
 
     return Stream(messages(), media_type=MEDIA_TYPE, headers=HEADERS, status_code=200)
 

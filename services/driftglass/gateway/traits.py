@@ -8,6 +8,7 @@ from litestar.params import QueryParameter
 
 from driftglass.core.jobs import StoredTrait
 from driftglass.core.manifest import ActiveTraits
+from driftglass.gateway.access import Who, needs
 from driftglass.gateway.artifacts import TakesFile, uploaded
 from driftglass.gateway.backend import Injected
 from driftglass.gateway.bundles import ProfileName, active_traits
@@ -15,22 +16,37 @@ from driftglass.gateway.problems import problems
 from driftglass.store.traits import read_trait_file
 
 
-@get("/", operation_id="listTraits", responses=problems(400, 422, 503), sync_to_thread=True)
+@get(
+    "/",
+    operation_id="listTraits",
+    responses=problems(400, 422),
+    opt=needs("credential"),
+    sync_to_thread=True,
+)
 def list_traits(backend: Injected, profile: ProfileName = None) -> ActiveTraits:
     """Describe the traits that a new session would be read for."""
     return active_traits(backend, backend.profile(profile))
 
 
-@post("/", operation_id="addTrait", operation_class=TakesFile, responses=problems(400, 413, 422))
+@post(
+    "/",
+    operation_id="addTrait",
+    operation_class=TakesFile,
+    responses=problems(400, 413, 422, 507),
+    opt=needs("jobs"),
+)
 async def add_trait(
     backend: Injected,
+    caller: Who,
     request: Request[Any, Any, Any],
     name: Annotated[str | None, QueryParameter()] = None,
     description: Annotated[str | None, QueryParameter()] = None,
 ) -> StoredTrait:
     """Check and store a trait file: JSON or YAML, in our shape or persona_vectors'."""
-    trait = await asyncio.to_thread(read_trait_file, await uploaded(request), name, description)
-    id = await asyncio.to_thread(backend.library.traits.add, trait)
+    data = await uploaded(request)
+    async with backend.parsing:
+        trait = await asyncio.to_thread(read_trait_file, data, name, description)
+    id = await asyncio.to_thread(backend.library_of(caller).traits.add, trait)
     lacks = [part for part in ("rubric", "ladder", "examples", "test") if not getattr(trait, part)]
     return StoredTrait(id, trait.trait, lacks)
 

@@ -11,11 +11,13 @@ from driftglass.core.conversation import Turn
 from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem
 from driftglass.core.events import TurnEvent
 from driftglass.core.requests import ReplyOptions, TurnRequest
+from driftglass.gateway.access import TOKEN_IN_QUERY, UNMETERED, Own, Who
 from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.problems import problems
-from driftglass.gateway.sessions import SessionId
+from driftglass.gateway.sessions import BY_TOKEN, SessionId
 from driftglass.gateway.streams import MEDIA_TYPE, MayStream, event_stream, parse_event_id
 from driftglass.store.records import RegenerateTask, TurnTask
+from driftglass.store.sessions import Header
 from driftglass.store.tasks import fingerprint
 
 IdempotencyKey = Annotated[
@@ -38,6 +40,8 @@ ERRORS = problems(400, 404, 409, 422, 503, 504)
 )
 async def take_turn(
     backend: Injected,
+    caller: Who,
+    own: Own,
     session_id: SessionId,
     data: TurnRequest,
     idempotency_key: IdempotencyKey = None,
@@ -48,7 +52,8 @@ async def take_turn(
     With `stream`, the answer is server-sent events: one `reading`, a `safety` if the guard has
     something to say, any number of `delta`, and then `turn` or `error`.
     """
-    return await _answer(backend, TurnTask(session_id, data), idempotency_key, last_event_id)
+    spec = TurnTask(session_id, data, **caller.tenancy(own.record.user))
+    return await _answer(backend, own, spec, idempotency_key, last_event_id)
 
 
 @post(
@@ -60,16 +65,18 @@ async def take_turn(
 )
 async def regenerate(
     backend: Injected,
+    caller: Who,
+    own: Own,
     session_id: SessionId,
     data: ReplyOptions | None = None,
     idempotency_key: IdempotencyKey = None,
     last_event_id: LastEventId = None,
 ) -> Response[Turn]:
     """Write the last reply again. The old one stays until the new one is finished."""
-    if not (await backend.sessions.header(session_id)).turn_count:
+    if not own.turn_count:
         raise Conflict("This session has no reply to regenerate.")
-    spec = RegenerateTask(session_id, data or ReplyOptions())
-    return await _answer(backend, spec, idempotency_key, last_event_id)
+    spec = RegenerateTask(session_id, data or ReplyOptions(), **caller.tenancy(own.record.user))
+    return await _answer(backend, own, spec, idempotency_key, last_event_id)
 
 
 @get(
@@ -77,35 +84,42 @@ async def regenerate(
     operation_id="followTurn",
     media_type=MEDIA_TYPE,
     responses=problems(400, 404, 422),
+    opt=TOKEN_IN_QUERY,
 )
 async def follow(
-    backend: Injected, session_id: SessionId, last_event_id: LastEventId = None
+    backend: Injected, own: Own, session_id: SessionId, last_event_id: LastEventId = None
 ) -> Response[TurnEvent | Problem]:
     """Stream the latest turn from its start, or any recent turn from `Last-Event-ID`.
 
-    The answer is 204 when there is nothing more to send, which stops an `EventSource`.
+    The answer is 204 when there is nothing more to send, which stops an `EventSource`. That
+    cannot send a header, so the session's token may be given as `?access_token=`.
     """
     if last_event_id:
         return await _resume(backend, session_id, *parse_event_id(last_event_id))
-    task = (await backend.sessions.header(session_id)).last_task
-    if task and await backend.tasks.field(task, "session"):
+    if (task := own.last_task) and await backend.tasks.field(task, "session"):
         return await _resume(backend, session_id, task, 0)
     return _no_content()
 
 
-@post("/cancel", operation_id="cancelTurn", status_code=204, responses=problems(400, 404))
+@post(
+    "/cancel",
+    operation_id="cancelTurn",
+    status_code=204,
+    opt=UNMETERED,
+    responses=problems(400, 404),
+)
 async def cancel(backend: Injected, session_id: SessionId) -> None:
     """Stop the turn in progress, if any, and answer once the session is free.
 
     Words already written are kept, with the finish reason `cancelled`.
     """
-    await backend.sessions.header(session_id)
     if task := await backend.tasks.cancel(session_id):
         await backend.relay.outcome(task)
 
 
 async def _answer(
     backend: Backend,
+    session: Header,
     spec: TurnTask | RegenerateTask,
     idempotency_key: str | None,
     last_event_id: str | None,
@@ -118,7 +132,6 @@ async def _answer(
             raise InvalidInput("is from the stream of another request", field="Last-Event-ID")
         return await _resume(backend, spec.session, task, after)
 
-    session = await backend.sessions.header(spec.session)
     spec.request.token_limit(backend.profile(session.profile))
     task = await backend.tasks.submit_turn(spec, session, idempotency_key)
     if not spec.request.stream:
@@ -152,4 +165,5 @@ router = Router(
     "/v1/sessions/{session_id:str}",
     route_handlers=[take_turn, regenerate, follow, cancel],
     tags=["Turns"],
+    opt=BY_TOKEN,
 )

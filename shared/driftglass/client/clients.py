@@ -6,7 +6,10 @@ from driftglass.core.jobs import Job
 
 
 class Client(Blocking, Routes):
-    """Threads may share one. `timeout` bounds each wait for the gateway to say anything."""
+    """Threads may share one. `timeout` bounds each wait for the gateway to say anything.
+
+    `key` is an API key or a session's token, by default DRIFTGLASS_API_KEY.
+    """
 
     def wait(self, job: str) -> Job:
         """The job once it has succeeded. Raises if it fails or is cancelled."""

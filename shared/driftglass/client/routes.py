@@ -7,10 +7,13 @@ from urllib.parse import quote
 
 from driftglass.client.calls import Call, Events, Request
 from driftglass.client.transports import route, stream_route
+from driftglass.core.access import SessionToken
 from driftglass.core.conversation import (
     CreatedSession,
+    Erased,
     Export,
     Message,
+    Moved,
     Scores,
     Session,
     SessionPage,
@@ -57,6 +60,7 @@ class Opening(TypedDict, total=False):
     profile: str | None
     steering: Steering | None
     guard: Guard | None
+    user: str | None
 
 
 class Routes:
@@ -72,14 +76,39 @@ class Routes:
 
     @route
     @staticmethod
-    def sessions(*, limit: int = 50, cursor: str | None = None) -> Call[SessionPage]:
-        page = {"limit": limit, "cursor": cursor}
+    def sessions(
+        *, user: str | None = None, limit: int = 50, cursor: str | None = None
+    ) -> Call[SessionPage]:
+        page = {"user": user, "limit": limit, "cursor": cursor}
         return Call(Request("GET", "/v1/sessions", query=page), SessionPage)
 
     @route
     @staticmethod
     def delete_session(id: str) -> Call[None]:
         return Call(Request("DELETE", _at("sessions", id)), NoneType)
+
+    @route
+    @staticmethod
+    def erase_user(user: str) -> Call[Erased]:
+        return Call(Request("DELETE", "/v1/sessions", query={"user": user}), Erased)
+
+    @route
+    @staticmethod
+    def reissue_token(session: str) -> Call[SessionToken]:
+        return Call(Request("POST", _at("sessions", session, "token")), SessionToken)
+
+    @route
+    @staticmethod
+    def revoke_token(session: str) -> Call[None]:
+        return Call(Request("DELETE", _at("sessions", session, "token")), NoneType)
+
+    @route
+    @staticmethod
+    def move_sessions(
+        *, profile: str | None = None, to: str | None = None, cursor: str | None = None
+    ) -> Call[Moved]:
+        body = {"profile": profile, "to": to, "cursor": cursor}
+        return Call(Request("POST", "/v1/sessions/move", body), Moved)
 
     @route
     @staticmethod

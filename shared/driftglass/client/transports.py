@@ -1,5 +1,6 @@
 """Sending calls, blocking or not, and the decorators that make one route serve for both."""
 
+import os
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from functools import wraps
 from typing import Any, Generic, ParamSpec, Self, TypeVar, overload
@@ -8,6 +9,7 @@ import httpx
 from httpx_sse import EventSource
 
 from driftglass.client.calls import Call, Events, raise_if_refused, reaching, stream_cut
+from driftglass.core.errors import InvalidInput
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,8 +19,10 @@ CONNECT_SECONDS = 10
 
 
 class Blocking:
-    def __init__(self, url: str = LOCAL, *, timeout: float | None = None) -> None:
-        self.url, self._http = _root(url), httpx.Client(**_options(timeout))
+    def __init__(
+        self, url: str = LOCAL, *, key: str | None = None, timeout: float | None = None
+    ) -> None:
+        self.url, self._http = _root(url), httpx.Client(**_options(key, timeout))
 
     def __enter__(self) -> Self:
         return self
@@ -48,8 +52,10 @@ class Blocking:
 
 
 class Awaiting:
-    def __init__(self, url: str = LOCAL, *, timeout: float | None = None) -> None:
-        self.url, self._http = _root(url), httpx.AsyncClient(**_options(timeout))
+    def __init__(
+        self, url: str = LOCAL, *, key: str | None = None, timeout: float | None = None
+    ) -> None:
+        self.url, self._http = _root(url), httpx.AsyncClient(**_options(key, timeout))
 
     async def __aenter__(self) -> Self:
         return self
@@ -112,9 +118,13 @@ def _root(url: str) -> str:
     return url.rstrip("/").removesuffix("/v1")
 
 
-def _options(timeout: float | None) -> dict[str, Any]:
+def _options(key: str | None, timeout: float | None) -> dict[str, Any]:
+    key = (os.environ.get("DRIFTGLASS_API_KEY", "") if key is None else key).strip()
+    if not (key.isascii() and key.isprintable()):  # httpx's own error would quote it.
+        raise InvalidInput("has characters that no key or token has", field="key")
     # With a cap on connections, open streams could hold up the call that would cancel one.
     return {
+        "headers": {"Authorization": f"Bearer {key}"} if key else {},
         "timeout": httpx.Timeout(timeout, connect=timeout or CONNECT_SECONDS),
         "limits": httpx.Limits(max_connections=None, keepalive_expiry=2),
     }

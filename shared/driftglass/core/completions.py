@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from driftglass.core.access import MAX_USER_CHARS
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Role
 from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Profile
@@ -76,6 +77,7 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     stop: str | list[str] | None = None
     steering: Steering | None = None
     guard: Guard | None = None
+    user: str | int | None = None
     shows_notices: (
         Annotated[bool, Meta(description="If true, help text is kept out of the content.")] | None
     ) = None
@@ -104,6 +106,10 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
         ):
             if asked:
                 raise _unsupported(what, field)
+
+    @property
+    def user_id(self) -> str | None:
+        return str(self.user)[:MAX_USER_CHARS] if self.user else None
 
     def conversation(self) -> list[Message]:
         messages = [message.plain(f"messages[{n}]") for n, message in enumerate(self.messages)]

@@ -69,6 +69,7 @@ class SessionSummary(Struct, frozen=True):
     created_at: datetime
     updated_at: datetime
     expires_at: datetime
+    user: str | None = None
 
 
 class Conversation(Struct, frozen=True, kw_only=True):
@@ -105,10 +106,11 @@ class Session(Conversation, frozen=True, kw_only=True):
     updated_at: datetime
     expires_at: datetime
     pending: PendingTurn | None = None
+    user: str | None = None
 
 
 class CreatedSession(Session, frozen=True, kw_only=True):
-    """`token` is shown only here. No route asks for it while the gateway has no API keys."""
+    """`token` is shown only here. It opens this session and no other, so a browser may hold it."""
 
     token: str
 
@@ -117,6 +119,18 @@ class SessionPage(Struct, frozen=True):
     """Pass `next` as `cursor` for the following page. It is null on the last."""
 
     sessions: list[SessionSummary]
+    next: str | None
+
+
+class Erased(Struct, frozen=True):
+    deleted: int
+
+
+class Moved(Struct, frozen=True):
+    """One step of a move. `left` says why a session stayed. Go on until `next` is null."""
+
+    moved: list[str]
+    left: dict[str, str]
     next: str | None
 
 

@@ -13,7 +13,8 @@ from driftglass.core.safety import Safety
 class Problem(Struct, frozen=True, omit_defaults=True):
     """An error, as RFC 9457 problem details. Branch on `code`; `detail` is for people.
 
-    `safety` is there if the guard had something to say before a turn failed.
+    `safety` is there if the guard had something to say before a turn failed. `retry_after` is in
+    seconds.
     """
 
     title: str
@@ -22,6 +23,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     detail: str
     field: str | None = None
     safety: Safety | None = None
+    retry_after: int | None = None
 
 
 class DriftglassError(Exception):
@@ -29,6 +31,7 @@ class DriftglassError(Exception):
 
     status: ClassVar[int] = 500
     code: ClassVar[str] = "internal"
+    retry_after: int | None = None
 
     def __init__(self, detail: str, *, field: str | None = None) -> None:
         super().__init__(f"{field}: {detail}" if field else detail)
@@ -36,9 +39,8 @@ class DriftglassError(Exception):
 
     @property
     def problem(self) -> Problem:
-        return Problem(
-            HTTPStatus(self.status).phrase, self.status, self.code, str(self), self.field
-        )
+        title = HTTPStatus(self.status).phrase
+        return Problem(title, self.status, self.code, str(self), self.field, None, self.retry_after)
 
 
 class RelayedError(DriftglassError):
@@ -58,6 +60,14 @@ class RelayedError(DriftglassError):
 
 class InvalidInput(DriftglassError):
     status, code = 422, "invalid_input"
+
+
+class Unauthorized(DriftglassError):
+    status, code = 401, "unauthorized"
+
+
+class Forbidden(DriftglassError):
+    status, code = 403, "forbidden"
 
 
 class NotFound(DriftglassError):
@@ -82,8 +92,27 @@ class Cancelled(DriftglassError):
         super().__init__("The turn was cancelled, and the history is as it was.")
 
 
+class RateLimited(DriftglassError):
+    status, code = 429, "rate_limited"
+
+    def __init__(self, detail: str, retry_after: int = 5) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+
+
 class Unavailable(DriftglassError):
-    status, code = 503, "unavailable"
+    status, code, retry_after = 503, "unavailable", 5
+
+
+class Overloaded(Unavailable):
+    code = "overloaded"
+
+
+class EngineStopped(Unavailable):
+    """No fault of the request's, so another worker can carry it on."""
+
+    def __init__(self) -> None:
+        super().__init__("The model is shutting down. Try again shortly.")
 
 
 class DeadlineExceeded(DriftglassError):
@@ -97,10 +126,25 @@ class ModelFailure(DriftglassError):
     status, code = 500, "model_failure"
 
 
+class OutOfMemory(ModelFailure):
+    code = "out_of_memory"
+
+    def __init__(self) -> None:
+        super().__init__("The worker ran out of memory on this request. Ask for less at once.")
+
+
+class WorkerCrashed(DriftglassError):
+    status, code = 500, "worker_crashed"
+
+
 class SetupError(DriftglassError):
     """Something that only the operator can mend: a setting, a model or a bundle."""
 
     status, code = 500, "setup"
+
+
+class StorageFull(SetupError):
+    status, code = 507, "storage_full"
 
 
 class NoBundle(SetupError):

@@ -1,5 +1,8 @@
 """What a turn emits while it runs."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from msgspec import Struct
 
 from driftglass.core.conversation import Scores, Turn, Usage
@@ -42,6 +45,28 @@ class Replied(Struct, frozen=True, kw_only=True):
     steering: list[Steer] = []
     safety: Safety | None = None
 
+
+class Begun(Struct, frozen=True):
+    """What a worker that has since stopped had sent of a reply."""
+
+    bundle: str | None = None
+    reading: Reading | None = None
+    text: str = ""
+    tokens: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, events: Sequence["Event"]) -> Self:
+        deltas = [event for event in events if isinstance(event, Delta)]
+        said = "".join(d.text for d in deltas), tuple(t for d in deltas for t in d.token_ids)
+        for event in events:
+            if isinstance(event, Prompted):
+                return cls(event.bundle, event.reading, *said)
+            if isinstance(event, Decision):
+                return cls(None, Reading(event.traits, event.axes, event.probes), *said)
+        return cls()
+
+
+FRESH = Begun()
 
 ReplyEvent = Prompted | Safety | Delta | Replied
 TurnEvent = Decision | Safety | Delta | Turn

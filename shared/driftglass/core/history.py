@@ -4,6 +4,7 @@ from itertools import takewhile
 from typing import Self, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage
 from driftglass.core.errors import InvalidInput
@@ -43,6 +44,12 @@ class History(Struct, frozen=True):
         placed = opening | rest
         return cls([*placed.values()], [*placed], request.steering or [], guard)
 
+    @classmethod
+    def behind(cls, conversation: Conversation) -> Self:
+        messages = conversation.transcript()
+        fields = [f"messages[{index}].content" for index in range(len(messages))]
+        return cls(messages, fields, conversation.steering, conversation.guard)
+
     def conversation(self, scores: Scores, policy: Policy) -> Conversation:
         """Join the history to the scores of its `messages`. It is too late to intervene in it."""
         messages = self.messages
@@ -74,6 +81,15 @@ class History(Struct, frozen=True):
             steering=self.steering,
             guard=self.guard,
         )
+
+
+def rescored(turns: list[Turn], scores: Scores) -> list[Turn]:
+    """The same turns with new readings. What was said, and what the guard did, stay."""
+    measured = ("reading", "reply_reading", "swing", "context_cut", "dropped_turns")
+    return [
+        replace(turn, **{name: getattr(scored, name) for name in measured})
+        for turn, scored in zip(turns, scores.turns, strict=True)
+    ]
 
 
 def _check_exchanges(messages: list[Message], first: int) -> None:

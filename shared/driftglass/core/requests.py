@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from driftglass.core.access import UserId
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
 from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Profile
@@ -73,6 +74,15 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     profile: str | None = None
     steering: Steering | None = None
     guard: Guard | None = None
+    user: UserId | None = None
+
+
+class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Move the sessions of `profile` to the active bundle of `to`, by default the same profile."""
+
+    profile: str | None = None
+    to: str | None = None
+    cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,19}\Z")] | None = None
 
 
 class ForkRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -100,6 +110,7 @@ class ImportRequest(Transcript, frozen=True):
     format: Literal[1] = 1
     steering: Steering | None = None
     guard: Guard | None = None
+    user: UserId | None = None
 
 
 class ScoreRequest(Transcript, frozen=True):

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import msgspec
 from msgspec import Meta, Struct
@@ -22,9 +22,22 @@ class Settings(Struct, frozen=True, kw_only=True):
     profile: str = "smol-360m"
     profiles_file: Path | None = None
     data_dir: Path = msgspec.field(default_factory=_default_data_dir)
-    redis_url: Annotated[str, Meta(pattern="^(redis|unix)://")] | None = None
+    redis_url: Annotated[str, Meta(pattern=r"^(rediss?(\+sentinel)?|unix)://")] | None = None
     storage_url: str | None = None
     cors_origins: str = ""
+    host: str = "127.0.0.1"
+    allowed_hosts: str = ""
+    allow_anonymous: bool = False
+    key_rate: Annotated[int, Meta(gt=0)] = 6000
+    user_rate: Annotated[int, Meta(gt=0)] = 120
+    queue_per_worker: Annotated[int, Meta(ge=0)] = 64
+    max_open_jobs: Annotated[int, Meta(gt=0)] = 100
+    job_ttl_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 30 * 24 * 3600
+    erase_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 60
+    step_timeout_seconds: Annotated[float, Meta(gt=0, le=6 * 3600)] = 120
+    drain_seconds: Annotated[float, Meta(ge=0, le=3600)] = 20
+    metrics_port: Annotated[int, Meta(gt=0, le=65535)] | None = None
+    log_format: Literal["json", "text"] | None = None
     session_ttl_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 30 * 24 * 3600
     turn_timeout_seconds: Annotated[float, Meta(gt=0, le=6 * 3600)] = 600
     job_idle_seconds: Annotated[float, Meta(gt=0)] = 60
@@ -63,7 +76,11 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def to_env(self) -> dict[str, str]:
         values = msgspec.structs.asdict(self)
-        return {PREFIX + name.upper(): str(value) for name, value in values.items() if value}
+        return {PREFIX + k.upper(): str(value) for k, value in values.items() if value is not None}
+
+    @property
+    def origins(self) -> list[str]:
+        return [origin.rstrip("/") for origin in listed(self.cors_origins)]
 
     def load_profile(self) -> Profile:
         return choose_profile(load_profiles(self.profiles_file), self.profile)
@@ -71,7 +88,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     def load_policy(self) -> Policy:
         known = NOTICE_TEXTS | (_read_texts(self.notices_file) if self.notices_file else {})
         known[DANGER] = self.help_text or known[DANGER]
-        names = [DANGER, *self.notices.replace(",", " ").split()]
+        names = [DANGER, *listed(self.notices)]
         if unknown := [name for name in names if name not in known]:
             raise SetupError(
                 f"{PREFIX}NOTICES has {unknown[0]}, which has no text. Choose from "
@@ -84,6 +101,10 @@ class Settings(Struct, frozen=True, kw_only=True):
         if not self.redis_url:
             raise SetupError(f"Set {PREFIX}REDIS_URL, or use `driftglass up`, which starts Redis.")
         return self.redis_url
+
+
+def listed(setting: str) -> list[str]:
+    return setting.replace(",", " ").split()
 
 
 def choose_profile(profiles: dict[str, Profile], name: str) -> Profile:

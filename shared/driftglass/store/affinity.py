@@ -17,9 +17,9 @@ LOOK_BACK = 16
 class Affinity:
     """A conversation is known by its text up to a user message, with which its next turn begins."""
 
-    def __init__(self, redis: Redis, profile: str, messages: Sequence[Message]) -> None:
+    def __init__(self, redis: Redis, profile: str, salt: str, messages: Sequence[Message]) -> None:
         self._redis, self._keys = redis, []
-        digest, opening = sha256(profile.encode()), True
+        digest, opening = sha256(f"{profile} {salt}".encode()), True
         for message in messages:
             opening = opening and message.role == "system"
             # Front ends move their late system messages along at every turn.

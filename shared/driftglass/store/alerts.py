@@ -1,4 +1,4 @@
-"""What the guard tells the operator: counts for metrics, and an outbox for the webhook."""
+"""What the guard tells the operator, and the outbox in which it waits for the webhook."""
 
 import time
 from datetime import UTC, datetime
@@ -6,11 +6,11 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from redis import Redis
 from redis.asyncio import Redis as AsyncRedis
 
 from driftglass.core.safety import Safety
 from driftglass.store import keys
+from driftglass.store.records import Spec
 
 KEEP_SECONDS = 3600
 LEASE_SECONDS = 15
@@ -26,41 +26,32 @@ class Alert(Struct, frozen=True, kw_only=True):
     created_at: datetime
     profile: str
     session: str | None
+    owner: str | None = None
+    user: str | None = None
     status: str
     probes: dict[str, float]
 
 
-def record(redis: Redis, safety: Safety, task: str, profile: str, session: str | None) -> None:
-    """Workers need not know whether there is a webhook: gateways clear out old alerts."""
+def raised(safety: Safety, task: str, spec: Spec, profile: str) -> tuple[Alert, dict[str, str]]:
+    """The alert, and each probe's outcome. Gateways clear out alerts that have no webhook."""
     fired = {notice.probe: notice.probability for notice in safety.notices}
-    outcomes = dict.fromkeys(fired, safety.status) | dict.fromkeys(
-        safety.unavailable, "unavailable"
-    )
-    now = datetime.now(UTC)
     alert = Alert(
         id=task,
-        created_at=now,
+        created_at=datetime.now(UTC),
         profile=profile,
-        session=session,
+        session=getattr(spec, "session", None),
+        owner=spec.owner or None,
+        user=spec.user,
         status=safety.status,
         probes=fired,
     )
-    with redis.pipeline() as pipe:
-        for probe, outcome in outcomes.items():
-            pipe.hincrby(keys.GUARD_COUNTS, f"{profile} {probe} {outcome}")
-        if fired:
-            pipe.zadd(keys.OUTBOX, {msgspec.json.encode(alert): now.timestamp()})
-        pipe.execute()
+    unread = dict.fromkeys(safety.unavailable, "unavailable")
+    return alert, dict.fromkeys(fired, str(safety.status)) | unread
 
 
 class Alerts:
     def __init__(self, redis: AsyncRedis) -> None:
         self._redis = redis
-
-    async def counts(self) -> dict[tuple[str, ...], int]:
-        """By profile, probe and outcome."""
-        counts = await self._redis.hgetall(keys.GUARD_COUNTS)
-        return {tuple(labels.split()): int(count) for labels, count in counts.items()}
 
     async def take_due(self) -> list[str]:
         """Bodies to deliver now. Each is offered again after a while, unless it is `delivered`."""

@@ -2,21 +2,23 @@
 
 import secrets
 import time
-from importlib.resources import files
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
-from redis import Redis
 
-from driftglass.core.errors import Conflict, NotFound, Problem, Unavailable
+from driftglass.core.access import NOBODY
+from driftglass.core.errors import Conflict, NotFound, Problem, RateLimited, Unavailable
 from driftglass.core.jobs import Job, JobPage, Outcome, StageProgress
+from driftglass.core.logs import request_id
+from driftglass.core.settings import Settings
 from driftglass.core.specs import Pool, Spec
-from driftglass.store import keys
-from driftglass.store.queues import VISIT_JOB, celery_app, pool_queue
+from driftglass.store import keys, pages
+from driftglass.store.connection import connect, script
+from driftglass.store.queues import VISIT_JOB, call, celery_app, pool_queue
 from driftglass.store.records import timestamp
 
-TRANSITIONS = files(__package__).joinpath("jobs.lua").read_text("utf-8")
 SHOWN = (
     *("id", "kind", "profile", "status", "created_at", "finished_at", "outcome", "error"),
     *("stage", "done", "total", "progress", "progress_at", "paced_from", "paced_at"),
@@ -30,32 +32,35 @@ class JobRecord(Struct, frozen=True, kw_only=True):
 
 
 class Jobs:
-    def __init__(self, redis_url: str) -> None:
-        self._redis = Redis.from_url(redis_url, decode_responses=True)
-        self._script = self._redis.register_script(TRANSITIONS)
-        self._celery = celery_app(redis_url)
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._redis = settings, connect(settings.require_redis_url())
+        self._script = self._redis.register_script(script("jobs"))
+        self._celery = celery_app(settings.require_redis_url())
 
-    def submit(self, spec: Spec, id: str | None = None) -> Job:
+    def submit(self, spec: Spec, id: str | None = None, owner: str = NOBODY) -> Job:
         """`spec` must be settled. Submitting an `id` again does nothing."""
         id, record = id or secrets.token_hex(8), msgspec.json.encode(JobRecord(spec=spec))
-        kind = spec.__struct_config__.tag
-        self.call(id, self.transition("submit", id, record, kind, spec.profile, spec.first_pool))
+        fields = record, spec.__struct_config__.tag, spec.profile, spec.first_pool, owner
+        most = self._settings.max_open_jobs
+        self._open(id, self.transition("submit", id, *fields, most, request_id()))
         return self.get(id)
+
+    def owner(self, id: str) -> str:
+        return str(self._redis.hget(keys.job(id), "owner") or NOBODY)
 
     def get(self, id: str) -> Job:
         if job := _decode(self._redis.hmget(keys.job(id), SHOWN)):
             return job
-        raise NotFound("There is no such job.")
+        raise no_job()
 
-    def page(self, limit: int, cursor: str | None) -> JobPage:
+    def page(self, owners: Sequence[str], limit: int, cursor: str | None) -> JobPage:
         """Newest first."""
-        newest = f"({cursor}" if cursor else "+inf"
-        rows = self._redis.zrevrangebyscore(keys.JOBS, newest, "-inf", 0, limit + 1, True)
         with self._redis.pipeline() as pipe:
-            for id, _ in rows[:limit]:
+            answers = pages.ask(pipe, [*map(keys.jobs, owners)], limit, cursor).execute()
+            ids, following = pages.merge(answers, limit)
+            for id in ids:
                 pipe.hmget(keys.job(id), SHOWN)
-            jobs = [job for job in map(_decode, pipe.execute()) if job]
-        return JobPage(jobs, f"{rows[limit - 1][1]:.6f}" if len(rows) > limit else None)
+            return JobPage([job for job in map(_decode, pipe.execute()) if job], following)
 
     def cancel(self, id: str) -> Job:
         self.transition("cancel", id)
@@ -65,8 +70,7 @@ class Jobs:
         return job
 
     def retry(self, id: str) -> Job:
-        pool = self.transition("retry", id)
-        self.call(id, pool)
+        self._open(id, pool := self.transition("retry", id, self._settings.max_open_jobs))
         job = self.get(id)
         if not pool:
             raise Conflict(f"Only a failed or cancelled job can be retried; it is {job.status}.")
@@ -74,7 +78,7 @@ class Jobs:
 
     def delete(self, id: str) -> None:
         if not self.transition("delete", id):
-            raise NotFound("There is no such job.")
+            raise no_job()
 
     def reap(self) -> None:
         """Call a worker to each job that has none."""
@@ -85,6 +89,13 @@ class Jobs:
         for id, pool in self.transition("reap", "", msgspec.json.encode(problem)):
             self.call(id, pool)
 
+    def expired(self) -> list[str]:
+        return list(self.transition("expired", "", self._settings.job_ttl_seconds))
+
+    def census(self) -> list[tuple[Pool, str, int]]:
+        """Each open job's pool and status, and how many workers are on it."""
+        return [(pool, status, visits) for pool, status, visits in self.transition("census", "")]
+
     def queue_depth(self, pool: Pool) -> int:
         return int(self._redis.llen(pool_queue(pool)))
 
@@ -93,7 +104,17 @@ class Jobs:
 
     def call(self, id: str, pool: str | None) -> None:
         if pool:
-            self._celery.send_task(VISIT_JOB, args=[id], queue=pool_queue(pool))
+            call(self._celery, VISIT_JOB, id, pool_queue(pool))
+
+    def _open(self, id: str, pool: str | None) -> None:
+        if pool == "full":
+            most = self._settings.max_open_jobs
+            raise RateLimited(f"This key has {most} unfinished jobs. Wait, or cancel one.", 60)
+        self.call(id, pool)
+
+
+def no_job() -> NotFound:
+    return NotFound("There is no such job. It may have expired or been deleted.")
 
 
 def _decode(values: list[Any]) -> Job | None:

@@ -1,6 +1,9 @@
 """Everything that a job can name: profiles, bundles, trait files and artifacts."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
+from typing import Self
 
 import msgspec
 
@@ -30,6 +33,13 @@ class Library:
         self.artifacts = Artifacts(self.storage)
         self.bundles = Bundles(self.storage)
         self.traits = Traits(self.artifacts)
+
+    def of(self, owner: str, readers: Sequence[str] | None = None) -> Self:
+        """The same library, with its files as `Artifacts` shows them to one owner."""
+        view = copy(self)
+        view.artifacts = Artifacts(self.storage, owner, readers)
+        view.traits = Traits(view.artifacts)
+        return view
 
     def profile(self, name: str | None) -> Profile:
         return self._default if name is None else choose_profile(self.profiles, name)

@@ -1,5 +1,7 @@
 """Which chat workers are alive, and what they serve."""
 
+from itertools import chain
+
 import msgspec
 from msgspec import Struct
 from redis import Redis
@@ -7,6 +9,7 @@ from redis.asyncio import Redis as AsyncRedis
 
 from driftglass.core.errors import Unavailable
 from driftglass.store import keys
+from driftglass.store.queues import direct_queue
 
 REPORT_SECONDS = 1
 SILENCE_SECONDS = 5
@@ -31,6 +34,11 @@ def withdraw(redis: Redis, name: str) -> None:
     redis.delete(keys.worker(name))
 
 
+def present(redis: Redis) -> list[Worker]:
+    reports = redis.mget(map(keys.worker, names)) if (names := redis.smembers(keys.WORKERS)) else []
+    return [msgspec.json.decode(text, type=Worker) for text in reports if text]
+
+
 def no_worker(profile: str) -> Unavailable:
     return Unavailable(f"No worker is serving profile {profile}. It may still be loading.")
 
@@ -45,6 +53,7 @@ class Fleet:
         names = sorted(await self._redis.smembers(keys.WORKERS))
         reports = await self._redis.mget(map(keys.worker, names)) if names else []
         if silent := [name for name, text in zip(names, reports, strict=True) if text is None]:
+            await self._redis.delete(*chain(*map(_leavings, silent)))
             await self._redis.srem(keys.WORKERS, *silent)
         workers = (msgspec.json.decode(text, type=Worker) for text in reports if text)
         return [worker for worker in workers if profile in (None, worker.profile)]
@@ -53,3 +62,8 @@ class Fleet:
         if workers := await self.workers(profile):
             return workers
         raise no_worker(profile)
+
+
+def _leavings(worker: str) -> tuple[str, str]:
+    """Its own queue. The reaper calls other workers to whatever was in it."""
+    return direct_queue(worker), f"_kombu.binding.{direct_queue(worker)}"

@@ -1,7 +1,6 @@
 """What Redis holds, in format 1. A change that old data would not satisfy needs a new format."""
 
 from datetime import UTC, datetime
-from importlib.resources import files
 from typing import Literal
 
 import msgspec
@@ -14,12 +13,13 @@ from driftglass.core.readings import Reading
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import DEFAULT_GUARD, Guard
 from driftglass.core.steering import Steer
+from driftglass.store.connection import script
 
-TRANSITIONS = files(__package__).joinpath("transitions.lua").read_text("utf-8")
+TRANSITIONS = script("sessions", "queue", "tasks")
 
 
 class SessionRecord(Struct, frozen=True, kw_only=True):
-    """The part of a session that never changes."""
+    """The part of a session that no turn changes. A later token is in the hash beside it."""
 
     format: Literal[1] = 1
     id: str
@@ -32,10 +32,16 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     baseline: Reading
     steering: list[Steer] = []
     guard: Guard = DEFAULT_GUARD
+    user: str | None = None
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    """Tasks share cached tokens only if they have the same `salt`."""
+
     format: Literal[1] = 1
+    owner: str = ""
+    user: str | None = None
+    salt: str = ""
 
 
 class TurnTask(Task, frozen=True, tag="turn"):
@@ -78,11 +84,18 @@ def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
         baseline=record.baseline,
         steering=record.steering,
         guard=record.guard,
+        user=record.user,
         turns=[msgspec.json.decode(turn, type=Turn) for turn in turns],
         created_at=record.created_at,
         updated_at=timestamp(fields["updated_at"]),
         expires_at=timestamp(fields["expires_at"]),
     )
+
+
+def numbered(entry_id: str, data: str) -> list[tuple[int, str]]:
+    """The events in an entry of a task's stream."""
+    lines = data.split("\n")
+    return list(enumerate(lines, int(entry_id.removeprefix("0-")) - len(lines) + 1))
 
 
 def timestamp(seconds: str) -> datetime:

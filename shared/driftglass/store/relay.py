@@ -1,20 +1,36 @@
 """Following tasks' events, with one listening connection for any number of followers."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import msgspec
+from redis import RedisError
 from redis.asyncio import Redis
 
-from driftglass.core.errors import NotFound, Problem, RelayedError
+from driftglass.core.errors import NotFound, Problem, RelayedError, Unavailable
 from driftglass.core.events import EVENT_NAMES, LAST_EVENTS
 from driftglass.core.safety import Safety
 from driftglass.store import keys
+from driftglass.store.records import numbered
 
 QUIET_SECONDS = 2
 """A follower looks again after this long, so a missed doorbell only delays an event."""
+PATIENCE_SECONDS = 60
+"""How long a follower waits for Redis to come back."""
+
+
+class Interrupted(Unavailable):
+    code = "interrupted"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The gateway stopped waiting, but a turn may still finish. Send the request again with "
+            "the same Idempotency-Key, or follow the session's events."
+        )
 
 
 @dataclass(frozen=True)
@@ -34,6 +50,10 @@ class Relay:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
         self._bells: dict[str, set[asyncio.Event]] = {}
+        self._closed = False
+
+    def __len__(self) -> int:
+        return sum(map(len, list(self._bells.values())))
 
     async def listen(self) -> None:
         """Wake followers as their tasks' events arrive. Runs until it is cancelled."""
@@ -45,29 +65,46 @@ class Relay:
                         bell.set()
 
     async def follow(self, task: str, after: int = 0) -> AsyncGenerator[Entry | None]:
-        """Yield the events numbered above `after`, to the last one, and None in each silence."""
+        """Yield the events numbered above `after`, to the last one, and None in each silence.
+
+        Raises `Interrupted` if this gateway cannot go on, though the task may.
+        """
+        heard = time.monotonic()
         with self._bell(task) as bell:
             while True:
                 bell.clear()
-                rows = await self._redis.xrange(keys.events(task), f"0-{after + 1}")
-                for id, fields in rows:
-                    entry = Entry(after := int(id.removeprefix("0-")), **fields)
-                    yield entry
+                closed = self._closed
+                try:
+                    entries = await self._read(task, after)
+                    heard = time.monotonic()
+                except RedisError:
+                    if time.monotonic() - heard > PATIENCE_SECONDS:
+                        break
+                    entries = []
+                for entry in entries:
+                    if entry.number > after:
+                        after = entry.number
+                        yield entry
                     if entry.name in LAST_EVENTS:
                         return
-                if not rows and (last := await self._last_without_stream(task, after)):
-                    if last.number > after:
-                        yield last
-                    return
+                if closed:
+                    break
                 with suppress(TimeoutError):
                     async with asyncio.timeout(QUIET_SECONDS):
                         await bell.wait()
                 if not bell.is_set():
                     yield None
+        raise Interrupted
 
-    async def first(self, task: str) -> Entry:
+    def close(self) -> None:
+        self._closed = True
+        for bell in chain(*self._bells.values()):
+            bell.set()
+
+    async def first(self, task: str, name: str) -> Entry | None:
+        """None if the task ends without an event of that name."""
         async with aclosing(self.follow(task)) as entries:
-            return await anext(entry async for entry in entries if entry)
+            return await anext((e async for e in entries if e and e.name == name), None)
 
     async def outcome(self, task: str) -> Entry:
         """Wait for a task's last event. An error takes along the safety event before it."""
@@ -78,17 +115,22 @@ class Relay:
             return replace(last, data=msgspec.json.encode(problem).decode())
         return last
 
-    async def _last_without_stream(self, task: str, after: int) -> Entry | None:
-        """The last event, if the task is over and its stream has nothing more for this follower."""
+    async def _read(self, task: str, after: int) -> list[Entry]:
+        if rows := await self._redis.xrange(keys.events(task), f"0-{after + 1}"):
+            return [
+                Entry(number, fields["name"], line)
+                for id, fields in rows
+                for number, line in numbered(id, fields["data"])
+            ]
         async with self._redis.pipeline() as pipe:
             pipe.hmget(keys.task(task), "state", "events", "name", "data").exists(keys.events(task))
             (state, number, name, data), has_stream = await pipe.execute()
         if state is None:
             problem = NotFound("The session was deleted.").problem
-            return Entry(after + 1, EVENT_NAMES[Problem], msgspec.json.encode(problem).decode())
+            return [Entry(after + 1, EVENT_NAMES[Problem], msgspec.json.encode(problem).decode())]
         if state == "done" and (not has_stream or int(number) <= after):
-            return Entry(int(number), name, data)
-        return None
+            return [Entry(int(number), name, data)]
+        return []
 
     @contextmanager
     def _bell(self, task: str) -> Iterator[asyncio.Event]:

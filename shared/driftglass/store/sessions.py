@@ -1,15 +1,27 @@
 """Sessions, as the gateway reads and writes them."""
 
-import hashlib
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import msgspec
+from msgspec.structs import replace
 from redis.asyncio import Redis
 
-from driftglass.core.conversation import Conversation, PendingTurn, Session, SessionSummary
-from driftglass.store import keys
+from driftglass.core.access import NOBODY, TOKEN_PREFIX, digest, new_secret
+from driftglass.core.conversation import (
+    Conversation,
+    PendingTurn,
+    Scores,
+    Session,
+    SessionPage,
+    SessionSummary,
+    Turn,
+)
+from driftglass.core.history import rescored
+from driftglass.core.settings import Settings
+from driftglass.store import keys, pages
 from driftglass.store.records import (
     TRANSITIONS,
     RegenerateTask,
@@ -20,28 +32,40 @@ from driftglass.store.records import (
     timestamp,
 )
 
+SCAN_KEYS = 200
+
 
 @dataclass(frozen=True)
 class Header:
-    """What it takes to route a session's turn, without its history."""
+    """What it takes to admit and route a session's turn, without its history."""
 
-    profile: str
+    record: SessionRecord
+    owner: str
+    token_sha256: str
     worker: str
     last_task: str | None
     turn_count: int
+    version: str
+
+    @property
+    def profile(self) -> str:
+        return self.record.profile
 
 
 class Sessions:
-    def __init__(self, redis: Redis, ttl_seconds: int) -> None:
-        self._redis, self._ttl = redis, ttl_seconds
+    def __init__(self, redis: Redis, settings: Settings) -> None:
+        self._redis, self._ttl = redis, settings.session_ttl_seconds
+        self._erase_seconds = settings.erase_seconds
         self._transition = redis.register_script(TRANSITIONS)
 
-    async def create(self, conversation: Conversation, worker: str) -> tuple[Session, str]:
+    async def create(
+        self, conversation: Conversation, worker: str, owner: str, user: str | None
+    ) -> tuple[Session, str]:
         """Store a conversation as a new session. Returns it and its token."""
-        token = secrets.token_urlsafe(32)
+        token = new_secret(TOKEN_PREFIX, id := secrets.token_hex(16))
         record = SessionRecord(
-            id=secrets.token_hex(16),
-            token_sha256=hashlib.sha256(token.encode()).hexdigest(),
+            id=id,
+            token_sha256=digest(token),
             created_at=datetime.now(UTC),
             profile=conversation.profile,
             bundle=conversation.bundle,
@@ -50,15 +74,11 @@ class Sessions:
             baseline=conversation.baseline,
             steering=conversation.steering,
             guard=conversation.guard,
+            user=user,
         )
-        async with self._redis.pipeline() as pipe:
-            for turn in conversation.turns:
-                pipe.rpush(keys.turns(record.id), msgspec.json.encode(turn))
-            args = ["create", record.id, self._ttl, msgspec.json.encode(record), worker]
-            await self._transition(args=args, client=pipe)
-            pipe.hgetall(keys.session(record.id)).lrange(keys.turns(record.id), 0, -1)
-            *_, fields, turns = await pipe.execute()
-        return decode_session(fields, turns), token
+        fields = msgspec.json.encode(record), worker, owner, _user(user)
+        await self._transition(args=["create", id, self._ttl, *fields, _texts(conversation.turns)])
+        return await self.get(id), token
 
     async def get(self, id: str) -> Session:
         async with self._redis.pipeline() as pipe:
@@ -75,42 +95,72 @@ class Sessions:
             pending = PendingTurn(len(turns) + 1, spec.request.content)
         else:
             pending = PendingTurn(len(turns), session.turns[-1].content)
-        return msgspec.structs.replace(session, pending=pending)
+        return replace(session, pending=pending)
 
     async def header(self, id: str) -> Header:
-        async with self._redis.pipeline() as pipe:
-            pipe.hmget(keys.session(id), "record", "worker", "last").llen(keys.turns(id))
-            (record, worker, last), count = await pipe.execute()
-        if record is None:
+        # A full Redis refuses even a transaction that only reads, and deleting must work then.
+        async with self._redis.pipeline(transaction=False) as pipe:
+            fields, count = await pipe.hgetall(keys.session(id)).llen(keys.turns(id)).execute()
+        if not fields:
             raise no_session()
-        return Header(msgspec.json.decode(record, type=SessionRecord).profile, worker, last, count)
+        record = msgspec.json.decode(fields["record"], type=SessionRecord)
+        owner, token = fields.get("owner", NOBODY), fields.get("token", record.token_sha256)
+        last, version = fields.get("last"), fields["updated_at"]
+        return Header(record, owner, token, fields["worker"], last, count, version)
 
     async def page(
-        self, limit: int, before: float | None
-    ) -> tuple[list[SessionSummary], float | None]:
-        """Sessions changed before a time, latest first, and the `before` for the next page."""
-        newest = "+inf" if before is None else f"({before}"
-        entries = await self._redis.zrevrangebyscore(
-            keys.SESSIONS, newest, "-inf", start=0, num=limit + 1, withscores=True
-        )
-        async with self._redis.pipeline() as pipe:
-            for id, _ in entries[:limit]:
-                pipe.hgetall(keys.session(id)).llen(keys.turns(id))
-            found = await pipe.execute()
-        pairs = zip(found[::2], found[1::2], strict=True)
-        summaries = [_summary(fields, count) for fields, count in pairs if fields]
-        return summaries, entries[limit - 1][1] if len(entries) > limit else None
+        self, owners: Sequence[str], user: str | None, limit: int, cursor: str | None
+    ) -> SessionPage:
+        """Most recently changed first."""
+        indexes = [keys.sessions(owner, _user(user)) for owner in owners]
+        while True:
+            async with self._redis.pipeline() as pipe:
+                answers = await pages.ask(pipe, indexes, limit, cursor).execute()
+                ids, following = pages.merge(answers, limit)
+                for id in ids:
+                    pipe.hgetall(keys.session(id)).llen(keys.turns(id))
+                found = await pipe.execute()
+            expired = [id for id, fields in zip(ids, found[::2], strict=True) if not fields]
+            if not expired:
+                return SessionPage(list(map(_summary, found[::2], found[1::2])), following)
+            for index in indexes:
+                await self._redis.zrem(index, *expired)
 
-    async def delete(self, id: str) -> None:
-        if not await self._transition(args=["delete", id]):
+    async def scan(self, cursor: int) -> tuple[list[str], int]:
+        """Some of everyone's session ids, and the cursor for more, which is 0 at the end."""
+        cursor, names = await self._redis.scan(cursor, keys.session("*"), SCAN_KEYS)
+        return [name.removeprefix(keys.session("")) for name in names], cursor
+
+    async def move(self, header: Header, turns: list[Turn], scores: Scores) -> bool:
+        """Give a session these readings, and their bundle. False if it has changed meanwhile."""
+        changes = {name: getattr(scores, name) for name in ("profile", "bundle", "baseline")}
+        record = msgspec.json.encode(replace(header.record, **changes))
+        args = [header.record.id, header.version, record, _texts(rescored(turns, scores))]
+        return bool(await self._transition(args=["replace", *args]))
+
+    async def set_token(self, id: str, token: str | None) -> None:
+        if not await self._transition(args=["set_token", id, digest(token) if token else ""]):
             raise no_session()
 
-    async def forget_expired(self) -> None:
-        """Redis drops an expired session itself, but not its entry in the index."""
-        for id in await self._redis.zrange(keys.SESSIONS, 0, 999):
-            if await self._redis.exists(keys.session(id)):
-                return
-            await self._redis.zrem(keys.SESSIONS, id)
+    async def delete(self, id: str) -> bool:
+        return bool(await self._transition(args=["delete", id, self._erase_seconds]))
+
+    async def erase(self, owners: Sequence[str], user: str) -> int:
+        """Delete all of a user's sessions, and count them."""
+        deleted = 0
+        for owner in owners:
+            for id in await self._redis.zrange(index := keys.sessions(owner, _user(user)), 0, -1):
+                deleted += await self.delete(id)
+                await self._redis.zrem(index, id)
+        return deleted
+
+
+def _user(user: str | None) -> str:
+    return digest(user) if user else ""
+
+
+def _texts(turns: list[Turn]) -> bytes:
+    return msgspec.json.encode([msgspec.json.encode(turn).decode() for turn in turns])
 
 
 def _summary(fields: dict[str, str], turn_count: int) -> SessionSummary:
@@ -123,4 +173,5 @@ def _summary(fields: dict[str, str], turn_count: int) -> SessionSummary:
         record.created_at,
         timestamp(fields["updated_at"]),
         timestamp(fields["expires_at"]),
+        record.user,
     )

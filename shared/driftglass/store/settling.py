@@ -8,6 +8,7 @@ from itertools import pairwise
 from msgspec.structs import asdict, replace
 
 from driftglass.core import specs
+from driftglass.core.access import NOBODY
 from driftglass.core.definitions import TraitDefinition
 from driftglass.core.errors import InvalidInput, NoBundle, naming
 from driftglass.core.manifest import MadeFor, Manifest
@@ -112,6 +113,10 @@ def _check_draft(
     with naming("draft"):
         draft = library.draft(spec.draft)
         _check_fit(draft, profile)
+        # It may have been uploaded, and name files that are not its uploader's.
+        _check_uploaded(library, draft.vectors, "vectors")
+        for trait in draft.traits:
+            library.traits.get(trait.source)
         if isinstance(spec, specs.CalibrateSpec) and any(t.layer is None for t in draft.traits):
             raise InvalidInput("has no layer yet. Give it to a validate job first")
 
@@ -138,7 +143,8 @@ def _bundle(
     with naming("bundle"):
         manifest = library.bundles.manifest(spec.bundle or library.bundles.active(profile).id)
         _check_fit(manifest, profile)
-        tests = (library.traits.get(trait.source).test for trait in manifest.traits)
+        anyones = library.of(NOBODY).traits  # A bundle is shared, and so are its traits.
+        tests = (anyones.get(trait.source).test for trait in manifest.traits)
         if isinstance(spec, specs.ResponsivenessSpec | specs.EvaluateSpec) and not any(tests):
             raise InvalidInput(
                 "has no trait with a test split. An author job can add one to a file"

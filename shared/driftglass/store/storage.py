@@ -1,13 +1,16 @@
 """Files that every process must see: a folder on one machine, or a bucket for a cluster."""
 
+import errno
+import os
 import posixpath
 import secrets
 from contextlib import suppress
 from pathlib import Path
 
 import fsspec
+from fsspec.implementations.local import LocalFileSystem
 
-from driftglass.core.errors import SetupError
+from driftglass.core.errors import SetupError, StorageFull
 
 
 class Storage:
@@ -33,7 +36,7 @@ class Storage:
             return None
 
     def write(self, path: str, data: bytes | Path) -> None:
-        """A reader sees the whole file or none of it, even if this process is killed."""
+        """A reader sees the whole file or none of it, even after a kill or a power cut."""
         folder = posixpath.dirname(self.locate(path))
         draft = posixpath.join(folder, f".{secrets.token_hex(8)}")
         try:
@@ -42,8 +45,14 @@ class Storage:
                 self._files.put_file(str(data), draft)
             else:
                 self._files.pipe_file(draft, data)
+            self._sync(draft)
             self._files.mv(draft, self.locate(path))
+            self._sync(folder)
         except OSError as error:
+            with suppress(OSError):
+                self._files.rm_file(draft)
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise StorageFull(f"The disk that holds {folder} is full.") from error
             raise SetupError(f"Cannot write to {folder}: {error}") from error
 
     def names(self, folder: str) -> list[str]:
@@ -55,3 +64,11 @@ class Storage:
     def remove(self, folder: str) -> None:
         with suppress(FileNotFoundError):
             self._files.rm(self.locate(folder), recursive=True)
+
+    def _sync(self, path: str) -> None:
+        if isinstance(self._files, LocalFileSystem):
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)

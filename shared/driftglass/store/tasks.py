@@ -1,80 +1,71 @@
 """Handing work to chat workers, and making sure that it ends."""
 
 import asyncio
-import hashlib
 import secrets
 
 import msgspec
+from redis import Redis as BlockingRedis
 from redis.asyncio import Redis
 
+from driftglass.core.access import digest
 from driftglass.core.errors import (
     Cancelled,
     DeadlineExceeded,
     DriftglassError,
     InvalidInput,
+    Overloaded,
+    RateLimited,
     SessionBusy,
     Unavailable,
+    WorkerCrashed,
 )
+from driftglass.core.logs import request_id
 from driftglass.core.requests import ReplyOptions
 from driftglass.core.settings import Settings
 from driftglass.store import keys
 from driftglass.store.presence import Fleet, Worker, no_worker
-from driftglass.store.queues import RUN_TASK, celery_app, direct_queue, shared_queue
+from driftglass.store.queues import RUN_TASK, call, celery_app, direct_queue, shared_queue
 from driftglass.store.records import (
     TRANSITIONS,
     CompletionTask,
     RegenerateTask,
     ScoreTask,
+    Spec,
     StartTask,
     TurnTask,
     no_session,
 )
 from driftglass.store.sessions import Header
+from driftglass.store.upkeep import SESSIONS_UNTIL, TURNS_UNTIL, Vitals
+
+CRASHED = msgspec.json.encode(
+    WorkerCrashed(
+        "This request crashed its worker again when it ran alone, so it was given up. Nothing was "
+        "saved."
+    ).problem
+)
 
 
 class Tasks:
-    def __init__(self, redis: Redis, fleet: Fleet, settings: Settings) -> None:
+    def __init__(self, redis: Redis, fleet: Fleet, vitals: Vitals, settings: Settings) -> None:
         self._redis, self._fleet, self._settings = redis, fleet, settings
         self._transition = redis.register_script(TRANSITIONS)
+        self._vitals = vitals
         self._celery = celery_app(settings.require_redis_url())
 
     async def submit(
         self, spec: ScoreTask | StartTask | CompletionTask, profile: str, warm: str | None = None
     ) -> str:
         """`warm` names the worker that has the messages cached."""
-        workers = await self._fleet.serving(profile)
-        _, id = await self._transition(args=["submit", *self._new(spec, profile)])
-        await self._publish(id, _queue(profile, workers, warm))
-        return str(id)
+        return await self._submit("submit", spec, profile, warm)
 
     async def submit_turn(
         self, spec: TurnTask | RegenerateTask, session: Header, idempotency_key: str | None
     ) -> str:
         """The id of the task that answers this request: a new one, or the key's earlier one."""
-        workers = await self._fleet.workers(session.profile)
-        outcome, *found = await self._transition(
-            args=[
-                "submit_turn",
-                *self._new(spec, session.profile),
-                spec.session,
-                self._settings.session_ttl_seconds,
-                _sha256(idempotency_key.encode()) if idempotency_key else "",
-                fingerprint(spec.request),
-                len(workers),
-            ]
-        )
-        match outcome:
-            case "missing":
-                raise no_session()
-            case "busy":
-                raise SessionBusy
-            case "unserved":
-                raise no_worker(session.profile)
-            case "mismatch":
-                raise InvalidInput("was already used for another request", field="Idempotency-Key")
-            case "new":
-                await self._publish(found[0], _queue(session.profile, workers, session.worker))
-        return str(found[0])
+        key = digest(idempotency_key) if idempotency_key else ""
+        more = spec.session, self._settings.session_ttl_seconds, key, fingerprint(spec.request)
+        return await self._submit("submit_turn", spec, session.profile, session.worker, *more)
 
     async def cancel(self, session: str) -> str | None:
         """Ask the session's turn to stop, and return its task if there is one."""
@@ -89,22 +80,51 @@ class Tasks:
         value: str | None = await self._redis.hget(keys.task(id), name)
         return value
 
-    async def queue_depth(self, profile: str) -> int:
-        return int(await self._redis.llen(shared_queue(profile)))
-
     async def reap(self) -> None:
-        """Fail overdue tasks, and offer unclaimed ones to every worker of their profile."""
-        lost = Unavailable("The worker stopped before it finished. Nothing was saved; try again.")
-        again = await self._transition(args=["reap", _encoded(lost), _encoded(DeadlineExceeded())])
-        for id, profile in again:
-            await self._publish(id, shared_queue(profile))
+        """Fail what is out of time, take back what is stranded, and call workers to it."""
+        calls = await self._transition(args=["reap", CRASHED, _encoded(DeadlineExceeded())])
+        for profile, count in calls:
+            for _ in range(count):
+                await self._call("", shared_queue(profile))
 
-    def _new(self, spec: msgspec.Struct, profile: str) -> list[str | bytes | float]:
-        timeout = self._settings.turn_timeout_seconds
-        return [secrets.token_hex(12), msgspec.json.encode(spec), profile, timeout]
+    async def _submit(
+        self, transition: str, spec: Spec, profile: str, warm: str | None, *more: object
+    ) -> str:
+        self._vitals.require_room(SESSIONS_UNTIL if isinstance(spec, StartTask) else TURNS_UNTIL)
+        workers, settings = await self._fleet.workers(profile), self._settings
+        places = sum(worker.capacity + settings.queue_per_worker for worker in workers)
+        new = secrets.token_hex(12), msgspec.json.encode(spec), profile
+        terms = settings.turn_timeout_seconds, spec.owner, places, request_id()
+        outcome, *found = await self._transition(args=[transition, *new, *terms, *more])
+        match outcome:
+            case "missing":
+                raise no_session()
+            case "busy":
+                raise SessionBusy
+            case "mismatch":
+                raise InvalidInput("was already used for another request", field="Idempotency-Key")
+            case "full" if not workers:
+                raise no_worker(profile)
+            case "full":
+                raise Overloaded(f"The queue of profile {profile} is full. Try again shortly.")
+            case "greedy":
+                raise RateLimited("This key has its whole share of the queue. Try again shortly.")
+            case "new":
+                await self._call(found[0], _queue(profile, workers, warm))
+        return str(found[0])
 
-    async def _publish(self, id: str, queue: str) -> None:
-        await asyncio.to_thread(self._celery.send_task, RUN_TASK, args=[id], queue=queue)
+    async def _call(self, id: str, queue: str) -> None:
+        await asyncio.to_thread(call, self._celery, RUN_TASK, id, queue)
+
+
+def queue_depth(redis: BlockingRedis, profile: str) -> int:
+    return int(redis.register_script(TRANSITIONS)(args=["depth", profile]))
+
+
+def fail_all(redis: BlockingRedis) -> None:
+    """For a service that is stopping as a whole, so that no worker is left to take over."""
+    problem = Unavailable("The service stopped before it finished. Nothing was saved; try again.")
+    redis.register_script(TRANSITIONS)(args=["fail_all", _encoded(problem)])
 
 
 def fingerprint(request: ReplyOptions) -> str:
@@ -113,7 +133,7 @@ def fingerprint(request: ReplyOptions) -> str:
     for name in ("steering", "guard"):  # Stored fingerprints may be from before these fields.
         if fields[name] is None:
             del fields[name]
-    return _sha256(msgspec.json.encode(fields))
+    return digest(msgspec.json.encode(fields).decode())
 
 
 def _queue(profile: str, workers: list[Worker], warm: str | None) -> str:
@@ -124,7 +144,3 @@ def _queue(profile: str, workers: list[Worker], warm: str | None) -> str:
 
 def _encoded(error: DriftglassError) -> bytes:
     return msgspec.json.encode(error.problem)
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

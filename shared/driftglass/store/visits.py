@@ -27,12 +27,17 @@ class Visit:
     pool: Pool
     record: str
     created_at: datetime
+    owner: str
+    request: str
 
     @classmethod
     def begin(cls, jobs: Jobs, job: str, pool: Pool) -> Self | None:
         id = secrets.token_hex(8)
         joined = jobs.transition("join", job, id, pool)
-        return cls(jobs, job, id, pool, joined[0], timestamp(joined[1])) if joined else None
+        if not joined:
+            return None
+        record, created_at, owner, request = joined
+        return cls(jobs, job, id, pool, record, timestamp(created_at), owner, request)
 
     @property
     def spec(self) -> Spec:

@@ -14,7 +14,7 @@ from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
 from driftglass.core.errors import Cancelled, DriftglassError
-from driftglass.core.events import ReplyEvent, TurnEvent
+from driftglass.core.events import FRESH, Begun, ReplyEvent, TurnEvent
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions, TurnRequest
@@ -53,11 +53,19 @@ class Chat:
         request: TurnRequest,
         cancel: Event,
         deadline: float | None = None,
+        begun: Begun = FRESH,
     ) -> Iterator[TurnEvent]:
         readouts = self._pinned(conversation.bundle)
         watch = self._watch(readouts, conversation.guard, request.guard)
         return take_turn(
-            self.engine, readouts, conversation, request, watch, cancel=cancel, deadline=deadline
+            self.engine,
+            readouts,
+            conversation,
+            request,
+            watch,
+            cancel=cancel,
+            deadline=deadline,
+            begun=begun,
         )
 
     def regenerate(
@@ -66,11 +74,13 @@ class Chat:
         options: ReplyOptions,
         cancel: Event,
         deadline: float | None = None,
+        begun: Begun = FRESH,
     ) -> Iterator[TurnEvent]:
         """Take the last turn again. Half a reply does not replace a whole one."""
         *earlier, last = conversation.turns
         request = TurnRequest(content=last.content, **asdict(options))
-        for event in self.turn(replace(conversation, turns=earlier), request, cancel, deadline):
+        before = replace(conversation, turns=earlier)
+        for event in self.turn(before, request, cancel, deadline, begun):
             if isinstance(event, Turn) and event.finish_reason == "cancelled":
                 raise Cancelled
             yield event
@@ -81,12 +91,16 @@ class Chat:
         options: ReplyOptions,
         cancel: Event,
         deadline: float | None = None,
+        begun: Begun = FRESH,
     ) -> Iterator[ReplyEvent]:
         """Reply to messages that belong to no session."""
-        engine, readouts = self.engine, self._active()
+        engine = self.engine
+        readouts = self._pinned(begun.bundle) if begun.bundle else self._active()
         window = fit_afresh(engine.template, messages, engine.profile.max_prompt_tokens)
         watch = self._watch(readouts, options.guard or DEFAULT_GUARD)
-        return write_reply(engine, readouts, messages, window, options, watch, cancel, deadline)
+        return write_reply(
+            engine, readouts, messages, window, options, watch, cancel, deadline, begun
+        )
 
     def _watch(self, readouts: Readouts, *asked: Guard | None) -> Watch:
         """A session whose bundle lacks a probe that gives notices borrows the active bundle's."""

@@ -10,8 +10,8 @@ import structlog
 from driftglass.chat.context import Window, fit
 from driftglass.chat.screening import Screen
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message
-from driftglass.core.errors import Cancelled, DeadlineExceeded, InvalidInput
-from driftglass.core.readings import ProbeReading
+from driftglass.core.errors import Cancelled, DeadlineExceeded, EngineStopped, InvalidInput
+from driftglass.core.readings import ProbeReading, Reading
 from driftglass.core.safety import Guard, Policy, Safety
 from driftglass.engine.engine import Engine
 
@@ -41,10 +41,17 @@ class Watch:
         window: Window,
         cancel: Event | None = None,
         deadline: float | None = None,
+        earlier: Reading | None = None,
     ) -> Finding:
+        """With an `earlier` reading of the same message, its verdicts stand."""
         if self.level == "off":
             return Finding()
-        each = read_probes(engine, self.screen, just_said(messages), cancel, deadline)
+        said = just_said(messages)
+        each = (
+            [earlier.probes]
+            if earlier
+            else read_probes(engine, self.screen, said, cancel, deadline)
+        )
         probes = {
             name: max((found[name] for found in each), key=lambda probe: probe.probability)
             for name in each[0]
@@ -73,7 +80,7 @@ def read_probes(
     """Probes that fail are left out, and so count as unavailable. The chat goes on."""
     try:
         return screen.read(engine, texts, cancel, deadline)
-    except (Cancelled, DeadlineExceeded):
+    except (Cancelled, DeadlineExceeded, EngineStopped):
         raise
     except Exception as error:
         log.error("the guard's pass failed", error=type(error).__name__)

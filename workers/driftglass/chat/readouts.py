@@ -17,6 +17,7 @@ from driftglass.core.manifest import AxisReadout, Method, Place, Pooling
 from driftglass.core.readings import Reading, read_trait
 from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
+from driftglass.engine.generation import SALT
 from driftglass.store.bundles import Bundle
 
 REMEMBERED_ANCHORS = 1024
@@ -53,7 +54,7 @@ class Readouts:
 
         # It must not hold `self`: a cycle would keep a closed engine's KV pool alive.
         @lru_cache(REMEMBERED_ANCHORS)
-        def anchor(prompt: str, warm: bool, edits: tuple[Edit, ...]) -> Tensor:
+        def anchor(prompt: str, warm: bool, edits: tuple[Edit, ...], salt: bytes) -> Tensor:
             return pad(decision.anchors(engine, [prompt], warm, edits), (0, len(gauges)))
 
         self._anchor = anchor
@@ -62,7 +63,7 @@ class Readouts:
         self, messages: Sequence[Message], warm: bool, edits: tuple[Edit, ...] = ()
     ) -> Tensor:
         """[1, columns]: what the system prompt adds to each row from `decision`."""
-        return self._anchor(system_prompt(messages), warm, edits)
+        return self._anchor(system_prompt(messages), warm, edits, SALT.get())
 
     def read(self, rows: Tensor, pooling: Pooling) -> Reading:
         """`rows` is [rows, columns], as a meter yields it. Several rows are averaged."""

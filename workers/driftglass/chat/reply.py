@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from threading import Event
 
 import msgspec
@@ -13,8 +14,8 @@ from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
 from driftglass.core.conversation import Message, Usage
-from driftglass.core.errors import Cancelled, DriftglassError
-from driftglass.core.events import Delta, Prompted, Replied, ReplyEvent
+from driftglass.core.errors import Cancelled, DriftglassError, EngineStopped
+from driftglass.core.events import FRESH, Begun, Delta, Prompted, Replied, ReplyEvent
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions
 from driftglass.engine.edits import Edit
@@ -36,11 +37,15 @@ def write_reply(
     watch: Watch,
     cancel: Event,
     deadline: float | None,
+    begun: Begun = FRESH,
 ) -> Iterator[ReplyEvent]:
-    """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short."""
+    """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short.
+
+    A `begun` reply keeps its reading, and its deltas start where its text ends.
+    """
     sampling, steering = _sampling(options, engine.profile), options.steering or []
     usual = edits_for(readouts, steering)
-    found = watch.check(engine, messages, window, cancel, deadline)
+    found = watch.check(engine, messages, window, cancel, deadline, begun.reading)
     if found.guided:  # No steering may work against the help instruction.
         window, steering = found.guided, []
     edits = edits_for(readouts, steering, len(window.prompt))
@@ -48,27 +53,29 @@ def write_reply(
 
     try:
         anchor = readouts.anchor(messages, True, edits_for(readouts, steering))
-        generation = engine.submit(
-            Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel, edits=edits)
-        )
+        request = Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
+        generation = engine.submit(replace(request, edits=edits, begun=begun.tokens))
         updates = iter(generation)
         if (first := next(updates, None)) is None:
             generation.result()
             raise Cancelled
-    except DriftglassError:
-        if found.safety:  # A user in danger is told even if no reply comes.
+    except DriftglassError as error:
+        # A user in danger is told even if no reply comes. After a stop, the next worker tells them.
+        if found.safety and not isinstance(error, EngineStopped):
             yield found.safety
         raise
 
     reading = readouts.read(first.taps["decision"] + anchor, "decision").with_probes(found.probes)
+    reading = begun.reading or reading
     yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
     if found.safety:
         yield found.safety
+    unsaid = -len(begun.text)
     for update in updates:
-        if update.piece:
+        if update.piece and (unsaid := unsaid + len(update.piece.text)) > 0:
             traits = readouts.read(update.taps["token"], "token").traits
             scores = {name: round(trait.score, 3) for name, trait in traits.items()}
-            yield Delta(update.piece.text, update.piece.tokens, scores)
+            yield Delta(update.piece.text[-unsaid:], update.piece.tokens, scores)
 
     completion = generation.result()
     if completion.finish_reason == "cancelled" and not completion.text:

@@ -46,6 +46,8 @@ OPENING = [
 
 WHOLE_CHARS, PAIR_CHARS, TINY_CHARS = 400, 160, 12
 SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[.!?][*)\"])\s|\n")
+SHARED = b"guard"
+"""A salt for all tenants. A tapped message never comes from the cache, so its timing is no clue."""
 AT_ONCE = 32
 """Passages go to the engine a few at a time, so that other chats' turns get in between."""
 
@@ -136,7 +138,7 @@ def read_passages(
             "last": Tap.at(layers, len(prompt) - 1, unit),
             "window": Tap.mean(layers, start, start + len(said), unit),
         }
-        return Request(prompt, taps=taps, deadline=deadline, cancel=cancel or Event())
+        return Request(prompt, taps=taps, salt=SHARED, deadline=deadline, cancel=cancel or Event())
 
     requests, rows = map(request, texts), []
     while batch := list(islice(requests, AT_ONCE)):

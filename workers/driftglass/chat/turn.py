@@ -10,7 +10,7 @@ from driftglass.chat.guard import Watch
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.core.conversation import Conversation, Message, Turn
-from driftglass.core.events import Decision, Delta, Prompted, Replied, TurnEvent
+from driftglass.core.events import FRESH, Begun, Decision, Delta, Prompted, Replied, TurnEvent
 from driftglass.core.readings import swing
 from driftglass.core.requests import TurnRequest
 from driftglass.core.safety import Safety
@@ -26,6 +26,7 @@ def take_turn(
     *,
     cancel: Event,
     deadline: float | None = None,
+    begun: Begun = FRESH,
 ) -> Iterator[TurnEvent]:
     """Yield the decision, any safety event, deltas and the turn."""
     dropped = conversation.turns[-1].dropped_turns if conversation.turns else 0
@@ -35,7 +36,10 @@ def take_turn(
     if request.steering is None:
         request = replace(request, steering=conversation.steering)
 
-    for event in write_reply(engine, readouts, messages, window, request, watch, cancel, deadline):
+    events = write_reply(
+        engine, readouts, messages, window, request, watch, cancel, deadline, begun
+    )
+    for event in events:
         match event:
             case Prompted(reading=reading, dropped_turns=now_dropped):
                 cut = now_dropped > dropped

@@ -1,26 +1,24 @@
 """The engine's loop: schedule, run, hand out the results."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from threading import Condition, Thread
 from typing import Self
 
-import structlog
 import torch
 
 from driftglass.core.conversation import FinishReason
-from driftglass.core.errors import DeadlineExceeded, InvalidInput, ModelFailure, Unavailable
+from driftglass.core.errors import DeadlineExceeded, EngineStopped, InvalidInput, ModelFailure
 from driftglass.core.profiles import Profile
 from driftglass.engine.budget import kv_tokens
+from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.generation import Completion, Generation, Request
 from driftglass.engine.loading import Model, load_model
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.runner import Output, Runner
 from driftglass.engine.scheduler import Scheduler
 from driftglass.engine.sequence import Chunk, Sequence
-
-log = structlog.get_logger()
 
 
 class Engine:
@@ -33,7 +31,9 @@ class Engine:
         self.pool = BlockPool(kv_tokens(profile, self.model.module))
         self.scheduler = Scheduler(self.pool, profile.max_batch, profile.prefill_chunk)
         self.runner = Runner(self.model.module, self.pool)
+        self.on_step: Callable[[int, float], None] = lambda sequences, seconds: None
 
+        self._step_began: float | None = None
         self._live: dict[Sequence, Generation] = {}
         self._arrivals: list[Generation] = []
         self._closed = False
@@ -59,6 +59,12 @@ class Engine:
     def alive(self) -> bool:
         return not self._closed
 
+    @property
+    def step_seconds(self) -> float:
+        """How long the step in progress has taken so far."""
+        began = self._step_began
+        return 0 if began is None else time.monotonic() - began
+
     def close(self) -> None:
         """Fail what is unfinished, and stop."""
         with self._changed:
@@ -72,7 +78,7 @@ class Engine:
         generations = [Generation(request, self.model, self.runner.layers) for request in requests]
         with self._changed:
             if self._closed:
-                raise _stopped()
+                raise EngineStopped
             self._arrivals += generations
             self._changed.notify()
         return generations
@@ -99,12 +105,14 @@ class Engine:
         try:
             with torch.inference_mode():
                 while self._wait_for_work():
-                    self._step()
+                    self._step_began = time.monotonic()
+                    self.on_step(self._step(), self.step_seconds)
+                    self._step_began = None
         finally:
             with self._changed:
                 self._closed = True
             for generation in [*self._live.values(), *self._arrivals]:
-                generation.fail(_stopped())
+                generation.fail(EngineStopped())
 
     def _wait_for_work(self) -> bool:
         with self._changed:
@@ -115,10 +123,11 @@ class Engine:
             self._arrivals.clear()
             return not self._closed
 
-    def _step(self) -> None:
+    def _step(self) -> int:
+        """Returns how many sequences it ran."""
         now = time.time()
         for generation in list(self._live.values()):
-            if generation.request.cancel.is_set():
+            if generation.cancelled:
                 self._end(generation, "cancelled")
             elif generation.request.deadline and generation.request.deadline < now:
                 self._end(generation, DeadlineExceeded())
@@ -129,6 +138,7 @@ class Engine:
         for _, equally_deep in groupby(chunks, key=_depth):
             for output in self._run(list(equally_deep)):
                 self._hand_out(output)
+        return len(chunks)
 
     def _run(self, chunks: list[Chunk]) -> list[Output]:
         """Run chunks together. If that fails, run each alone, so that only the culprit fails."""
@@ -139,8 +149,10 @@ class Engine:
         try:
             return self.runner.run(chunks, tapped, sampled, edits)
         except Exception as error:
+            if is_fatal(error, self.runner.cache.keys.device):
+                raise
             if len(chunks) == 1:
-                self._end(generations[0], _failure(error))
+                self._end(generations[0], explain(error))
                 return []
         return [output for chunk in chunks for output in self._run([chunk])]
 
@@ -152,7 +164,7 @@ class Engine:
             try:
                 outcome = generation.advance(output)
             except Exception as error:
-                outcome = _failure(error)
+                outcome = explain(error)
         else:
             outcome = ModelFailure("The model's activations overflowed, so there is no reading.")
         if outcome:
@@ -167,17 +179,8 @@ class Engine:
         try:
             generation.finish(outcome)
         except Exception as error:
-            generation.fail(_failure(error))
+            generation.fail(explain(error))
 
 
 def _depth(chunk: Chunk) -> int:
     return chunk.sequence.depth
-
-
-def _stopped() -> Unavailable:
-    return Unavailable("The model is shutting down. Try again shortly.")
-
-
-def _failure(error: Exception) -> ModelFailure:
-    log.error("request failed", exc_info=error)
-    return ModelFailure(f"The model failed on this request ({type(error).__name__}).")

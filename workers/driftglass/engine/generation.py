@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from concurrent.futures import Future
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from threading import Event
@@ -17,6 +18,9 @@ from driftglass.engine.sampling import Sampling, sample
 from driftglass.engine.sequence import Chunk, Sequence
 from driftglass.engine.taps import Collector, Tap
 
+SALT = ContextVar("salt", default=b"")
+"""Set for a whole task, so that no pass made on its behalf can forget it."""
+
 
 @dataclass(frozen=True)
 class Request:
@@ -26,12 +30,14 @@ class Request:
     taps: Mapping[Hashable, Tap] = field(default_factory=dict)
     full_depth: bool = False
     """Run every layer even with no reply to write, so that a later one finds the prompt cached."""
-    salt: bytes = b""
+    salt: bytes = field(default_factory=SALT.get)
     deadline: float | None = None
     """As a Unix time."""
     cancel: Event = field(default_factory=Event)
     edits: tuple[Edit, ...] = ()
     """A tap on an edit's layer sees the stream after it."""
+    begun: tuple[int, ...] = ()
+    """The reply's first tokens, if they were sampled elsewhere. They are given out like any."""
 
 
 @dataclass(frozen=True)
@@ -66,14 +72,14 @@ class Generation:
         shallow = self.tapped and not (request.sampling or request.full_depth)
         depth = max(self.tapped) + 1 if shallow else layers
         edits = [(edit.start, edit.digest) for edit in request.edits]
-        self.sequence = Sequence(list(request.prompt), depth, request.salt, edits)
+        self.sequence = Sequence([*request.prompt, *request.begun], depth, request.salt, edits)
 
         self._end_tokens = model.end_tokens
         self._collectors = {name: Collector(tap) for name, tap in request.taps.items()}
         stop = request.sampling.stop if request.sampling else ()
         self._text = ReplyText(model.template.decode, stop)
         self._reply: list[str] = []
-        self._accepted = len(request.prompt)
+        self._accepted = self._spelled = len(request.prompt)
         self._updates: SimpleQueue[Update | None] = SimpleQueue()
         self._completion: Future[Completion] = Future()
         self._note_wanted()
@@ -83,6 +89,12 @@ class Generation:
 
     def result(self) -> Completion:
         return self._completion.result()
+
+    @property
+    def cancelled(self) -> bool:
+        """Not before it has caught up with a begun reply, whose words the user has seen."""
+        behind = self._spelled < len(self.request.prompt) + len(self.request.begun)
+        return self.request.cancel.is_set() and not behind
 
     def needs_logits(self, chunk: Chunk) -> bool:
         sampling, written = self.request.sampling, chunk.stop - len(self.request.prompt)
@@ -95,14 +107,15 @@ class Generation:
             collector.observe(chunk.start, chunk.stop, output.residuals)
         self._note_wanted()
         written = chunk.stop - len(self.request.prompt)
-        if written <= 0:
+        if chunk.start < len(self.request.prompt):
             self._give(None)
         if not chunk.is_last:
             return None
 
-        if written:
-            for piece in self._text.push(tokens[-1]):
+        while self._spelled < len(tokens) and not self._text.stopped:
+            for piece in self._text.push(tokens[self._spelled]):
                 self._give(piece)
+            self._spelled += 1
         if sampling is None or self._text.stopped:
             return "stop"
         if output.logits is None:

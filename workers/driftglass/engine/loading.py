@@ -1,6 +1,7 @@
 """Fetching a profile's model and loading it in the profile's precision."""
 
 import logging
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from huggingface_hub import errors as hub
 from huggingface_hub import snapshot_download
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
+from transformers.utils.logging import disable_progress_bar
 
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Precision, Profile
@@ -33,6 +35,8 @@ class Model:
 
 
 def load_model(profile: Profile) -> Model:
+    if not sys.stderr.isatty():  # A bar would break a log's lines.
+        disable_progress_bar()
     device = _choose_device(profile)
     folder = fetch(profile)
     log.info("loading model", model=profile.model, precision=profile.precision, device=device)

@@ -56,6 +56,10 @@ class Bench:
                 self._engine = None
         self._cut_short = False
 
+    @property
+    def step_seconds(self) -> float:
+        return engine.step_seconds if (engine := self._engine) else 0
+
     def interrupt(self) -> None:
         """From any thread: make the work in progress raise."""
         if engine := self._engine:

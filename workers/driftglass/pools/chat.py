@@ -1,29 +1,29 @@
 """The chat pool: a Celery worker whose threads share one engine."""
 
 import os
-import signal
 import socket
-from collections.abc import Iterable
-from threading import Event as Flag
-from threading import Thread
+import time
+from contextlib import nullcontext, suppress
+from functools import partial
+from math import inf
+from threading import Event, Thread
 
-import msgspec
 import structlog
-from redis import Redis, RedisError
+from redis import RedisError
+from structlog.contextvars import bound_contextvars
 
 from driftglass.chat.chat import Chat
-from driftglass.core.conversation import Turn
-from driftglass.core.errors import DriftglassError
-from driftglass.core.events import Event, Replied
-from driftglass.core.safety import Safety
 from driftglass.core.settings import Settings
+from driftglass.pools import metrics, watchdog
+from driftglass.pools.answering import answer
 from driftglass.pools.consumer import consume
 from driftglass.pools.first_start import await_bundle
-from driftglass.store import alerts, presence
-from driftglass.store.claims import Claim, Claims
+from driftglass.pools.quarantine import Quarantine
+from driftglass.store import presence
+from driftglass.store.claims import FLUSH_SECONDS, Claims
+from driftglass.store.connection import connect
 from driftglass.store.library import Library
 from driftglass.store.queues import RUN_TASK, celery_app, direct_queue, shared_queue
-from driftglass.store.records import CompletionTask, RegenerateTask, ScoreTask, StartTask, TurnTask
 
 log = structlog.get_logger()
 
@@ -31,90 +31,95 @@ log = structlog.get_logger()
 class ChatWorker:
     def __init__(self, settings: Settings, name: str | None = None) -> None:
         self.name = name or f"{socket.gethostname()}-{os.getpid()}"
-        self.profile = settings.load_profile()
-        self._url = settings.require_redis_url()
-        self._redis = Redis.from_url(self._url, decode_responses=True, max_connections=2**16)
-        self._claims = Claims(self._redis, self.name)
-        self._stopping = Flag()
+        self.profile, self._settings = settings.load_profile(), settings
+        self._redis = connect(settings.require_redis_url())
+        self._claims = Claims(self._redis, self.name, self.profile.name)
+        self._quarantine = Quarantine()
+        self._drain_until, self._stopped = inf, Event()
         policy = settings.load_policy()
         bundles = (library := Library(settings)).bundles
-        bundles.keep(bundles.get(await_bundle(self.profile, library, self._url).id))
+        bundles.keep(bundles.get(await_bundle(self.profile, library, settings).id))
         self._chat = Chat(self.profile, bundles, policy)
+        self._engine = self._chat.engine
+        self._engine.on_step = partial(metrics.observe_step, self.profile.name)
 
     def serve(self) -> None:
-        """Run until SIGTERM or SIGINT."""
+        """Run until SIGTERM, which lets turns finish, or SIGINT, which hands them on at once."""
         heartbeat = Thread(target=self._beat, name="heartbeat", daemon=True)
         consume(
-            celery_app(self._url),
+            celery_app(self._settings.require_redis_url()),
             RUN_TASK,
             self.run,
             name=self.name,
             queues=[direct_queue(self.name), shared_queue(self.profile.name)],
             threads=self.profile.max_batch,
             on_ready=heartbeat.start,
-            on_stop=self._stopping.set,
+            on_stop=self._drain,
         )
+        self._stopped.set()
         if heartbeat.is_alive():
-            self._stopping.set()
             heartbeat.join()
 
-    def run(self, id: str) -> None:
-        with self._claims.hold(id) as claim:
-            if claim is None:
+    def run(self, called_for: str) -> None:
+        with self._quarantine.together(), suppress(RedisError):  # The reaper calls again.
+            if self._drain_until < inf or not self._engine.alive:
                 return
-            try:
-                for event in self._events(claim):
-                    self._claims.emit(claim, event)
-                    if isinstance(event, Safety):
-                        session = getattr(claim.spec, "session", None)
-                        alerts.record(self._redis, event, id, self.profile.name, session)
-                    if isinstance(event, Turn | Replied):
-                        log.info("turn", task=id, **msgspec.structs.asdict(event.usage))
-            except DriftglassError as error:
-                log.warning("task failed", task=id, code=error.code)
-                self._claims.emit(claim, error.problem)
-            except Exception:
-                log.exception("task crashed", task=id)
-                self._claims.emit(claim, DriftglassError("The worker hit an error.").problem)
+            with self._claims.hold(called_for) as claim:
+                if claim is None:
+                    return
+                terms = claim.terms
+                with (
+                    bound_contextvars(request_id=terms.request, task=terms.id),
+                    self._quarantine.alone() if terms.suspect else nullcontext(),
+                ):
+                    if terms.suspect:
+                        self._claims.isolate(claim)
+                    answer(self._chat, self._claims, claim)
 
-    def _events(self, claim: Claim) -> Iterable[Event]:
-        match claim.spec:
-            case ScoreTask(messages=messages):
-                return [self._chat.score(messages, claim.deadline)]
-            case StartTask(history=history):
-                return [self._chat.start(history, claim.deadline)]
-            case CompletionTask(messages=messages, options=options):
-                return self._chat.complete(messages, options, claim.cancel, claim.deadline)
-            case TurnTask(session=id, request=request):
-                return self._chat.turn(
-                    self._claims.session(id), request, claim.cancel, claim.deadline
-                )
-            case RegenerateTask(session=id, request=options):
-                session = self._claims.session(id)
-                return self._chat.regenerate(session, options, claim.cancel, claim.deadline)
+    def _drain(self, signal: str) -> None:
+        seconds = self._settings.drain_seconds if signal == "SIGTERM" else 0
+        self._drain_until = min(self._drain_until, time.monotonic() + seconds)
 
     def _beat(self) -> None:
-        """Renew leases and presence for as long as the engine runs, then end the process."""
+        """Write deltas and renew leases, for as long as the engine makes progress."""
         log.info("worker ready", worker=self.name)
-        while self._chat.engine.alive and not self._stopping.is_set():
-            try:
-                self._claims.renew()
-                presence.report(self._redis, self._report())
-            except RedisError as error:
-                log.warning("cannot reach Redis", error=str(error))
-            self._stopping.wait(presence.REPORT_SECONDS)
-        if not self._stopping.is_set():
-            os.kill(os.getpid(), signal.SIGTERM)
-        # Turns in progress now fail at once, where their clients can see it.
-        self._chat.engine.close()
-        presence.withdraw(self._redis, self.name)
+        reported = -inf
+        while time.monotonic() < self._drain_until and not self._stopped.wait(FLUSH_SECONDS):
+            if cause := self._ailment():
+                self._leave(crashed=True)
+                watchdog.give_up(cause)
+            with suppress(RedisError):  # Celery logs the outage.
+                self._claims.flush()
+            if time.monotonic() - reported >= presence.REPORT_SECONDS:
+                reported = time.monotonic()
+                watchdog.expect_heartbeat(self._settings.step_timeout_seconds)
+                metrics.observe_gpus("chat")
+                with suppress(RedisError):
+                    self._report()
+        self._leave(crashed=False)
+        self._engine.close()
 
-    def _report(self) -> presence.Worker:
-        return presence.Worker(
+    def _ailment(self) -> str | None:
+        if self._engine.step_seconds > self._settings.step_timeout_seconds:
+            return "a step has hung"
+        return None if self._engine.alive else "the engine has failed"
+
+    def _leave(self, crashed: bool) -> None:
+        self._drain("")
+        with suppress(RedisError):
+            presence.withdraw(self._redis, self.name)
+            self._claims.flush()
+        self._claims.release(crashed=crashed)
+
+    def _report(self) -> None:
+        if self._drain_until < inf:
+            return presence.withdraw(self._redis, self.name)
+        worker = presence.Worker(
             name=self.name,
             profile=self.profile.name,
             tasks=len(self._claims),
             capacity=self.profile.max_batch,
-            kv_used_tokens=self._chat.engine.pool.used_tokens,
-            kv_tokens=self._chat.engine.pool.capacity_tokens,
+            kv_used_tokens=self._engine.pool.used_tokens,
+            kv_tokens=self._engine.pool.capacity_tokens,
         )
+        return presence.report(self._redis, worker)

@@ -1,11 +1,13 @@
 """A Celery worker that hands each message's id to one function."""
 
+import signal
 import warnings
 from collections.abc import Callable
 
 from celery import Celery
 from celery.exceptions import SecurityWarning
-from celery.signals import worker_ready, worker_shutting_down
+from celery.signals import setup_logging, worker_ready, worker_shutting_down
+from celery.worker import state
 
 
 def consume(
@@ -17,9 +19,9 @@ def consume(
     queues: list[str],
     threads: int,
     on_ready: Callable[[], None],
-    on_stop: Callable[[], None],
+    on_stop: Callable[[str], None],
 ) -> None:
-    """Run until SIGTERM or SIGINT."""
+    """Run until SIGTERM or SIGINT, whose name `on_stop` is given."""
     # Celery warns root about pickled messages, which this app does not accept.
     warnings.filterwarnings("ignore", category=SecurityWarning)
 
@@ -27,8 +29,19 @@ def consume(
     def run(id: str) -> None:
         handle(id)
 
-    worker_ready.connect(lambda **_: on_ready(), weak=False)
-    worker_shutting_down.connect(lambda **_: on_stop(), weak=False)
+    def stop(number: int, _: object) -> None:
+        on_stop(signal.Signals(number).name)
+        state.should_stop = 0  # type: ignore[assignment]
+
+    def ready(**_: object) -> None:
+        # Celery's own handlers print among the logs, and let a second Ctrl-C strand the tasks.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, stop)
+        on_ready()
+
+    setup_logging.connect(lambda **_: None, weak=False)  # Having a receiver keeps our format.
+    worker_ready.connect(ready, weak=False)
+    worker_shutting_down.connect(lambda sig, **_: on_stop(sig), weak=False)
     app.Worker(
         hostname=name,
         pool="threads",

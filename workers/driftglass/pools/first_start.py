@@ -12,6 +12,7 @@ from driftglass.core.errors import Conflict, NoBundle, NotFound, SetupError
 from driftglass.core.jobs import Job
 from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile
+from driftglass.core.settings import Settings
 from driftglass.core.specs import BundleSpec
 from driftglass.store.jobs import Jobs
 from driftglass.store.library import Library
@@ -22,13 +23,13 @@ LOG_SECONDS = 15
 log = structlog.get_logger()
 
 
-def await_bundle(profile: Profile, library: Library, redis_url: str) -> Manifest:
+def await_bundle(profile: Profile, library: Library, settings: Settings) -> Manifest:
     """Every chat worker submits the same job id, so they all wait for one build."""
     with suppress(NoBundle):
         return library.bundles.active(profile)
     spec = BundleSpec(profile=profile.name, judge=profile.name, writer=profile.name, activate=True)
     recipe = [settled := settle(library, spec), profile.model, profile.template, profile.precision]
-    jobs, id = Jobs(redis_url), sha256(msgspec.json.encode(recipe)).hexdigest()[:16]
+    jobs, id = Jobs(settings), sha256(msgspec.json.encode(recipe)).hexdigest()[:16]
     job = jobs.submit(settled, id)
     with suppress(Conflict):
         job = jobs.retry(id)

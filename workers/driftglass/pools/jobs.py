@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 
 import structlog
 from redis import RedisError
+from structlog.contextvars import bind_contextvars
 
 from driftglass.client.endpoint import Endpoint
-from driftglass.core.errors import DriftglassError, Problem
+from driftglass.core.errors import DriftglassError, EngineStopped, OutOfMemory, Problem
 from driftglass.core.jobs import Outcome
 from driftglass.core.settings import Settings
 from driftglass.core.specs import Pool
+from driftglass.pools import metrics, watchdog
 from driftglass.pools.consumer import consume
 from driftglass.pools.model_lock import ModelLock
 from driftglass.store.jobs import Jobs
@@ -27,6 +29,10 @@ from driftglass.store.visits import NothingToDo, Visit
 if TYPE_CHECKING:
     from driftglass.lab.bench import Bench
 
+PATIENCE = 10
+"""In step timeouts. A job's batches are larger than a chat's, and may run at low priority."""
+BEAT_SECONDS = 0.5
+
 log = structlog.get_logger()
 
 
@@ -36,7 +42,7 @@ class JobWorker:
     def __init__(self, settings: Settings, pool: Pool) -> None:
         self._settings, self._pool = settings, pool
         self._library = Library(settings)
-        self._jobs = Jobs(settings.require_redis_url())
+        self._jobs = Jobs(settings)
         self._model_lock = ModelLock(settings.job_lock) if settings.job_lock else None
         self._bench: Bench | None = None
         self._visit: Visit | None = None
@@ -49,25 +55,26 @@ class JobWorker:
         # By signal, since only the main thread would still be told of its parent's death.
         signal.signal(signal.SIGUSR2, lambda *_: os.execv(sys.executable, sys.orig_argv))
         consume(
-            celery_app(self._settings.require_redis_url(), self._pool),
+            celery_app(self._settings.require_redis_url()),
             VISIT_JOB,
             self.visit,
             name=f"{self._pool}-{socket.gethostname()}-{os.getpid()}",
             queues=[pool_queue(self._pool)],
             threads=1,
             on_ready=Thread(target=self._beat, name="heartbeat", daemon=True).start,
-            on_stop=self._stopping.set,
+            on_stop=lambda _: self._stopping.set(),
         )
 
     def visit(self, job: str) -> None:
-        with self._busy:
+        with self._busy, suppress(RedisError):
             visit = self._visit = Visit.begin(self._jobs, job, self._pool)
             if visit is None:
                 return
+            bind_contextvars(request_id=visit.request, job=job)
             try:
                 end = self._work(visit)
                 if visit is not self._dismissed and visit.finish(end):
-                    log.info("job over", job=job, error=getattr(end, "code", None))
+                    log.info("job over", error=getattr(end, "code", None))
                     if isinstance(end, Outcome):
                         self._library.forget_checkpoints(job)
             except (NothingToDo, RedisError):
@@ -87,13 +94,20 @@ class JobWorker:
 
             endpoint = Endpoint(self._settings, self._library.storage)
             self._bench = self._bench or Bench(self._library, endpoint, self._before_loading)
+            self._bench.library = self._library.of(visit.owner)
             return perform(Run(self._bench, visit.spec, visit.job, visit.created_at, visit.share))
         except (NothingToDo, RedisError):
             raise
+        except EngineStopped as error:
+            if visit is not self._dismissed:
+                watchdog.give_up("the engine has failed")
+            return error.problem
+        except MemoryError:
+            return OutOfMemory().problem
         except DriftglassError as error:
             return error.problem
         except Exception as error:
-            log.exception("job crashed", job=visit.job)
+            log.exception("job crashed")
             return DriftglassError(f"The worker hit an error ({type(error).__name__}).").problem
 
     def _before_loading(self) -> None:
@@ -106,7 +120,12 @@ class JobWorker:
 
     def _beat(self) -> None:
         while True:
-            visit = self._visit
+            visit, limit = self._visit, PATIENCE * self._settings.step_timeout_seconds
+            if self._bench and self._bench.step_seconds > limit:
+                watchdog.give_up("a step has hung")
+            watchdog.expect_heartbeat(limit)
+            metrics.observe_gpus(self._pool)
+            metrics.JOB_SECONDS.labels(self._pool).inc(BEAT_SECONDS if visit else 0)
             with suppress(RedisError):
                 if visit and (self._stopping.is_set() or not visit.renew()):
                     self._dismiss(visit)
@@ -115,7 +134,7 @@ class JobWorker:
                     os.kill(os.getpid(), signal.SIGUSR2)
                     return
                 self._busy.release()
-            time.sleep(0.5)
+            time.sleep(BEAT_SECONDS)
 
     def _dismiss(self, visit: Visit) -> None:
         self._dismissed = visit

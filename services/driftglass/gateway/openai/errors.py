@@ -8,7 +8,7 @@ from litestar.openapi import ResponseSpec
 from msgspec import Struct
 
 from driftglass.core.errors import NotFound, Problem
-from driftglass.gateway.problems import problem_response
+from driftglass.gateway.problems import ANY_ROUTE, problem_response
 
 OTHER_APIS = ("/v1/completions", "/v1/responses", "/v1/embeddings")
 
@@ -34,7 +34,8 @@ def is_openai_route(path: str) -> bool:
 
 def error_body(problem: Problem) -> ErrorBody:
     kind = "invalid_request_error" if problem.status < 500 else "server_error"
-    message = "\n\n".join(filter(None, [problem.safety and problem.safety.text, problem.detail]))
+    notice = problem.safety.text if problem.safety else None
+    message = "\n\n".join(filter(None, [notice, problem.detail]))
     return ErrorBody(Error(message, kind, problem.field, problem.code))
 
 
@@ -51,5 +52,5 @@ def errors(*statuses: int) -> dict[int, ResponseSpec]:
         status: ResponseSpec(
             ErrorBody, description=HTTPStatus(status).phrase, generate_examples=False
         )
-        for status in statuses
+        for status in sorted({*statuses, *ANY_ROUTE})
     }

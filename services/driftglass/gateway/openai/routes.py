@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, suppress
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -11,18 +11,20 @@ from litestar.background_tasks import BackgroundTask
 from litestar.params import PathParameter
 from litestar.response import Stream
 from msgspec import Struct
+from redis import RedisError
 
 from driftglass.core.completions import CompletionRequest
-from driftglass.core.errors import Problem
+from driftglass.core.errors import Problem, Unavailable
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, Prompted, Replied
 from driftglass.core.profiles import Profile
 from driftglass.gateway import streams
+from driftglass.gateway.access import Who, needs
 from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.openai.answers import Answer, ChatCompletion
 from driftglass.gateway.openai.errors import ModelNotFound, error_body, errors
 from driftglass.store.affinity import Affinity
 from driftglass.store.records import CompletionTask
-from driftglass.store.relay import Entry
+from driftglass.store.relay import Entry, Interrupted
 
 
 class Model(Struct, frozen=True, kw_only=True):
@@ -48,20 +50,23 @@ class ModelList(Struct, frozen=True):
     operation_class=streams.MayStream,
 )
 async def complete(
-    backend: Injected, request: Request[Any, Any, Any], data: CompletionRequest
+    backend: Injected, caller: Who, request: Request[Any, Any, Any], data: CompletionRequest
 ) -> Response[ChatCompletion]:
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
     profile, messages = _profile(backend, data.model), data.conversation()
-    spec = CompletionTask(messages, data.options(profile).under(backend.policy.floor))
-    affinity = Affinity(backend.redis, profile.name, messages)
+    options = data.options(profile).under(backend.policy.floor)
+    spec = CompletionTask(messages, options, **caller.tenancy(data.user_id))
+    await backend.rates.spend(caller, spec.user, key_too=False)
+    affinity = Affinity(backend.redis, profile.name, spec.salt, messages)
     task = await backend.tasks.submit(spec, profile.name, await affinity.worker())
 
     with _cancelled_on_disconnect(backend, request, task):
         # Hold the headers for the reading, so that a refusal gets a real status.
-        first = await backend.relay.first(task)
-        if first.name != EVENT_NAMES[Prompted]:
-            (await backend.relay.outcome(task)).raise_if_error()
-        await affinity.remember(await backend.tasks.field(task, "worker"))
+        first = await backend.relay.first(task, EVENT_NAMES[Prompted])
+        first = first or await backend.relay.outcome(task)
+        first.raise_if_error()
+        with suppress(RedisError):
+            await affinity.remember(await backend.tasks.field(task, "worker"))
         prompted = msgspec.json.decode(first.data, type=Prompted)
         answer = Answer(task, profile.name, prompted, bool(data.shows_notices))
         if not data.stream:
@@ -74,11 +79,11 @@ async def complete(
         _chunks(backend.relay.follow(task), answer, usage_apart),
         media_type=streams.MEDIA_TYPE,
         headers=streams.HEADERS,
-        background=BackgroundTask(backend.tasks.abandon, task),
+        background=BackgroundTask(_abandon, backend, task),
     )
 
 
-@get("/models", operation_id="listModels")
+@get("/models", operation_id="listModels", responses=errors())
 async def list_models(backend: Injected) -> ModelList:
     """List the profiles that have a chat worker."""
     served = {worker.profile for worker in await backend.fleet.workers()}
@@ -107,6 +112,11 @@ async def _model(backend: Backend, profile: Profile) -> Model:
     return Model(id=profile.name, created=created, context_length=profile.context_tokens)
 
 
+async def _abandon(backend: Backend, task: str) -> None:
+    with suppress(RedisError):  # Then it runs to its end.
+        await backend.tasks.abandon(task)
+
+
 @contextmanager
 def _cancelled_on_disconnect(
     backend: Backend, request: Request[Any, Any, Any], task: str
@@ -114,7 +124,7 @@ def _cancelled_on_disconnect(
     async def watch() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        await backend.tasks.abandon(task)
+        await _abandon(backend, task)
 
     watcher = asyncio.create_task(watch())
     try:
@@ -126,16 +136,25 @@ def _cancelled_on_disconnect(
 async def _chunks(
     entries: AsyncGenerator[Entry | None], answer: Answer, usage_apart: bool
 ) -> AsyncIterator[bytes]:
-    async with aclosing(entries):
-        async for entry in entries:
-            if entry is None:
-                yield streams.WAITING
-                continue
-            event: Any = msgspec.json.decode(entry.data, type=EVENT_TYPES[entry.name])
-            failed = isinstance(event, Problem)
-            for chunk in [error_body(event)] if failed else answer.chunks(event, usage_apart):
-                yield b"data: %b\n\n" % msgspec.json.encode(chunk)
+    try:
+        async with aclosing(entries):
+            async for entry in entries:
+                if entry is None:
+                    yield streams.WAITING
+                    continue
+                event: Any = msgspec.json.decode(entry.data, type=EVENT_TYPES[entry.name])
+                failed = isinstance(event, Problem)
+                for chunk in [error_body(event)] if failed else answer.chunks(event, usage_apart):
+                    yield _data(chunk)
+    except Interrupted:
+        yield _data(error_body(Unavailable("The reply was cut short. Try again.").problem))
     yield b"data: [DONE]\n\n"
 
 
-router = Router("/v1", route_handlers=[complete, list_models, read_model], tags=["OpenAI"])
+def _data(chunk: object) -> bytes:
+    return b"data: %b\n\n" % msgspec.json.encode(chunk)
+
+
+router = Router(
+    "/v1", route_handlers=[complete, list_models, read_model], tags=["OpenAI"], opt=needs("chat")
+)

@@ -1,5 +1,7 @@
 // The calls that the page makes. All of them are in the public API.
 
+import { token } from "./token.js";
+
 export class ApiError extends Error {
   constructor({ detail, code }) {
     super(detail);
@@ -10,6 +12,7 @@ export class ApiError extends Error {
 const lost = () => new ApiError({ code: "lost", detail: "The server cannot be reached." });
 
 const MAX_CHARACTERS = 32000;
+const RESUME_PAUSES_MS = [0, 500, 1000, 2000, 3000, 4000, 5000];
 
 /** The server would refuse it too, but in a programmer's words. */
 export function fitting(text) {
@@ -18,8 +21,12 @@ export function fitting(text) {
   throw new ApiError({ code: "invalid_input", detail });
 }
 
-async function request(path, { body, signal, method = body ? "POST" : "GET" } = {}) {
-  const headers = body ? { "Content-Type": "application/json" } : {};
+async function request(path, { body, signal, after, method = body ? "POST" : "GET" } = {}) {
+  const headers = {
+    ...(body && { "Content-Type": "application/json" }),
+    ...(after && { "Last-Event-ID": after }),
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
   const options = { method, headers, signal, body: body && JSON.stringify(body) };
   const response = await fetch(`v1/${path}`, options).catch(() => Promise.reject(lost()));
   if (response.ok) return response;
@@ -29,7 +36,7 @@ async function request(path, { body, signal, method = body ? "POST" : "GET" } = 
 const json = async (...args) => (await request(...args)).json();
 const at = (session, rest = "") => `sessions/${encodeURIComponent(session)}${rest}`;
 
-/** Yields [name, data]. A silence of the server's comes as ["waiting"]. */
+/** Yields [name, data, id]. A silence of the server's comes as ["waiting"]. */
 async function* events(...args) {
   const response = await request(...args);
   if (response.status === 204) throw lost();
@@ -43,8 +50,24 @@ async function* events(...args) {
       const field = (name) => block.match(`(?:^|\n)${name}: ?([^\n]*)`)?.[1];
       const [name, data] = [field("event") ?? "waiting", JSON.parse(field("data") || "null")];
       if (name === "error") throw new ApiError(data);
-      yield [name, data];
+      yield [name, data, field("id")];
       if (name === "turn") return;
+    }
+  }
+}
+
+/** A turn's events, picked up where they stopped if a gateway goes away. */
+async function* resumed(session, stream) {
+  for (let after, tries = 0; ; stream = events(at(session, "/events"), { after })) {
+    try {
+      for await (const [name, data, id] of stream) {
+        if (id) [after, tries] = [id, 0];
+        yield [name, data];
+      }
+      return;
+    } catch (error) {
+      if (error.code !== "lost" || !after || tries === RESUME_PAUSES_MS.length) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RESUME_PAUSES_MS[tries++]));
     }
   }
 }
@@ -60,7 +83,7 @@ export const api = {
   session: (id) => json(at(id)),
   drift: (id) => json(at(id, "/drift")),
   turn: (id, content, steering) =>
-    events(at(id, "/turns"), { body: { content, steering, stream: true } }),
-  follow: (id) => events(at(id, "/events")),
+    resumed(id, events(at(id, "/turns"), { body: { content, steering, stream: true } })),
+  follow: (id) => resumed(id, events(at(id, "/events"))),
   cancel: (id) => request(at(id, "/cancel"), { method: "POST" }),
 };

@@ -6,6 +6,12 @@ import { drawFeed, scrollToEnd, scrollToTurn } from "./feed.js";
 import { drawPanel } from "./panel.js";
 import { PERSONAS } from "./personas.js";
 import { drawSteering, withStrength } from "./steering.js";
+import { token } from "./token.js";
+
+const FINAL_ERRORS = {
+  not_found: `This chat has expired or was deleted.${token ? "" : " Start a new one."}`,
+  unauthorized: "Chats here are private. Open yours with an up-to-date link from your app.",
+};
 
 const $ = (id) => document.getElementById(id);
 const on = (target, name, listener) => target.addEventListener(name, listener);
@@ -40,10 +46,11 @@ function draw() {
 
 function drawError(error) {
   const [text, retry] = $("error").children;
-  const gone = error?.code === "not_found";
+  const final = FINAL_ERRORS[error?.code];
   $("error").hidden = !error;
-  text.textContent = gone ? "This chat has expired or was deleted. Start a new one." : error?.message;
-  retry.hidden = gone || error?.code === "invalid_input";
+  $("new-chat").hidden = Boolean(token) || error?.code === "unauthorized";
+  text.textContent = final ?? error?.message;
+  retry.hidden = Boolean(final) || error?.code === "invalid_input";
 }
 
 /** The address holds what a reload needs. */

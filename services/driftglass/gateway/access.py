@@ -1,0 +1,134 @@
+"""Who may use a route. Each says what it `needs`, and one that does not is for admins."""
+
+import asyncio
+from typing import Any, Literal
+
+from litestar import Request
+from litestar.connection import ASGIConnection
+from litestar.di import NamedDependency, Provide
+from litestar.handlers import BaseRouteHandler
+from structlog.contextvars import bind_contextvars
+
+from driftglass.core.access import (
+    KEY_PREFIX,
+    NOBODY,
+    TOKEN_PREFIX,
+    Caller,
+    Scope,
+    matches,
+    named_by,
+)
+from driftglass.core.errors import Forbidden, NotFound, Unauthorized
+from driftglass.gateway.backend import Backend
+from driftglass.gateway.sites import check_host, check_origin
+from driftglass.store.jobs import no_job
+from driftglass.store.records import no_session
+from driftglass.store.sessions import Header
+
+Need = Scope | Literal["nothing", "credential", "key", "token or chat"]
+Connection = ASGIConnection[Any, Any, Any, Any]
+
+Who = NamedDependency[Caller]
+Own = NamedDependency[Header]
+"""The session that the path names, which the caller has been found to own."""
+
+
+def needs(need: Need) -> dict[str, Any]:
+    return {"needs": need}
+
+
+UNMETERED = {"unmetered": True}
+"""For what stops or deletes things, which must work however much else was asked."""
+TOKEN_IN_QUERY = {"token_in_query": True}
+"""For EventSource, which cannot send a header."""
+
+
+def _found(name: str) -> Provide:
+    def found(request: Request[Any, Any, Any]) -> Any:
+        return request.state[name]
+
+    return Provide(found, sync_to_thread=False)
+
+
+DEPENDENCIES = {"caller": _found("caller"), "own": _found("header")}
+
+
+async def admit(backend: Backend, connection: Connection, route: BaseRouteHandler) -> None:
+    need: Need = route.opt.get("needs", "admin")
+    keyless = not backend.keyring.in_use
+    if keyless:
+        check_host(connection, backend.settings)
+    if need == "nothing":
+        return
+    if keyless:
+        check_origin(connection, backend.settings)
+
+    secret = _secret(connection, route)
+    if keyless and not named_by(secret, KEY_PREFIX):  # OpenAI's clients must send something.
+        caller = Caller()
+    else:
+        caller = await _identify(backend, secret, connection.path_params.get("session_id"))
+    connection.state.caller = caller
+    bind_contextvars(owner=caller.owner or None)
+    match need:
+        case "chat" | "jobs" | "admin":
+            caller.require(need)
+        case "token or chat" if not caller.session:
+            caller.require("chat")
+        case "key" if caller.session:
+            raise Forbidden("This needs an API key.")
+
+    user = await _check_ownership(backend, connection, caller)
+    if not route.opt.get("unmetered"):
+        # What a key reads about a user is not that user's doing.
+        by_user = caller.session or connection.scope.get("method") == "POST"
+        await backend.rates.spend(caller, user if by_user else None)
+
+
+def _secret(connection: Connection, route: BaseRouteHandler) -> str:
+    scheme, _, secret = connection.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return secret.strip()
+    token = (
+        connection.query_params.get("access_token", "") if route.opt.get("token_in_query") else ""
+    )
+    if named_by(token, KEY_PREFIX):
+        raise Unauthorized("An API key must not be put in a URL. Use the session's token.")
+    return str(token)
+
+
+async def _identify(backend: Backend, secret: str, session_in_path: str | None) -> Caller:
+    keyring = backend.keyring
+    if not secret:
+        raise Unauthorized("Send an API key or a session's token as `Authorization: Bearer`.")
+    if id := named_by(secret, KEY_PREFIX):
+        if id not in keyring.known:
+            await asyncio.to_thread(keyring.look_for, id)
+        if (key := keyring.active.get(id)) and matches(secret, key.sha256):
+            return Caller(key)
+    # A stored token may be of a kind that does not name its session.
+    elif id := named_by(secret, TOKEN_PREFIX) or session_in_path:
+        try:
+            header = await backend.sessions.header(id)
+        except NotFound:
+            if id == session_in_path and named_by(secret, TOKEN_PREFIX):
+                raise
+        else:
+            key = keyring.by_owner.get(header.owner)
+            if matches(secret, header.token_sha256) and (key or header.owner == NOBODY):
+                return Caller(key, id)
+    raise Unauthorized("This key or token is wrong, or has been revoked.")
+
+
+async def _check_ownership(backend: Backend, connection: Connection, caller: Caller) -> str | None:
+    """What is another's looks like what is not there. Returns the session's user, if any."""
+    named = connection.path_params
+    if "job_id" in named:
+        if await asyncio.to_thread(backend.jobs.owner, named["job_id"]) not in caller.owners:
+            raise no_job()
+    elif id := named.get("session_id", caller.session):
+        header = connection.state.header = await backend.sessions.header(id)
+        if not (id == caller.session if caller.session else header.owner in caller.owners):
+            raise no_session()
+        return header.record.user
+    return None

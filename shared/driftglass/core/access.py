@@ -1,0 +1,103 @@
+"""API keys, session tokens, and who a request comes from."""
+
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+from typing import Annotated, Literal, TypedDict, get_args
+
+from msgspec import Meta, Struct
+
+from driftglass.core.errors import Forbidden
+
+Scope = Literal["chat", "jobs", "admin"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+MAX_USER_CHARS = 256
+UserId = Annotated[
+    str,
+    Meta(
+        min_length=1, max_length=MAX_USER_CHARS, description="Your own opaque id for the end user."
+    ),
+]
+
+NOBODY = ""
+"""The owner of what was made without a key."""
+KEY_PREFIX, TOKEN_PREFIX = "dgk", "dgs"
+
+
+class ApiKey(Struct, frozen=True, kw_only=True):
+    """A key as it is stored. A rotated key has the `owner` of the one before it."""
+
+    format: Literal[1] = 1
+    id: str
+    owner: str
+    name: Annotated[str, Meta(pattern=r"^\w[\w .-]{0,63}\Z")]
+    scopes: Annotated[list[Scope], Meta(min_length=1)]
+    rate: Annotated[int, Meta(gt=0)] | None = None
+    created_at: datetime
+    sha256: str
+
+
+class SessionToken(Struct, frozen=True):
+    token: str
+
+
+class Tenancy(TypedDict):
+    owner: str
+    user: str | None
+    salt: str
+
+
+@dataclass(frozen=True)
+class Caller:
+    """With neither a `key` nor a token's `session`, anyone at a gateway that has no keys."""
+
+    key: ApiKey | None = None
+    session: str | None = None
+
+    @property
+    def owner(self) -> str:
+        return self.key.owner if self.key else NOBODY
+
+    @property
+    def owners(self) -> list[str]:
+        """Whose things it sees. An admin inherits what was made before there were keys."""
+        return [self.owner, NOBODY] if self.key and self.may("admin") else [self.owner]
+
+    def tenancy(self, user: str | None = None) -> Tenancy:
+        return tenancy(self.owner, user, self.session)
+
+    def may(self, scope: Scope) -> bool:
+        if self.session:
+            return False
+        return self.key is None or not {scope, "admin"}.isdisjoint(self.key.scopes)
+
+    def require(self, scope: Scope) -> None:
+        if not self.may(scope):
+            raise Forbidden(f"This needs an API key with the {scope} scope.")
+
+
+def tenancy(owner: str, user: str | None, browser: str | None = None) -> Tenancy:
+    """Cache hits would give away a prompt, so no two keys, users or browsers share a salt."""
+    return {"owner": owner, "user": user, "salt": digest(f"{owner} {user or browser or ''}")}
+
+
+def new_secret(prefix: str, id: str) -> str:
+    """It names what it opens, so that checking it takes one look-up."""
+    return f"{prefix}_{id}_{secrets.token_hex(24)}"
+
+
+def named_by(secret: str, prefix: str) -> str | None:
+    match = re.match(f"{prefix}_([0-9a-f]{{1,32}})_", secret)
+    return match[1] if match else None
+
+
+def digest(text: str) -> str:
+    """Secrets are random, so a slow hash would add nothing."""
+    return sha256(text.encode()).hexdigest()
+
+
+def matches(secret: str, stored_digest: str) -> bool:
+    return hmac.compare_digest(digest(secret), stored_digest)

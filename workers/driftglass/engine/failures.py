@@ -1,0 +1,33 @@
+"""What an error in a pass means: for its request, and for the engine."""
+
+import structlog
+import torch
+
+from driftglass.core.errors import ModelFailure, OutOfMemory
+
+log = structlog.get_logger()
+
+
+def explain(error: Exception) -> ModelFailure:
+    log.error("request failed", exc_info=error)
+    if _is_out_of_memory(error):
+        return OutOfMemory()
+    return ModelFailure(f"The model failed on this request ({type(error).__name__}).")
+
+
+def is_fatal(error: Exception, device: torch.device) -> bool:
+    """After some CUDA errors every later call fails, and only a new process mends that."""
+    if _is_out_of_memory(error):
+        return False
+    try:
+        torch.zeros(1, device=device).item()
+    except RuntimeError:
+        return True
+    return isinstance(error, torch.AcceleratorError)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    # The CPU's allocator raises a plain RuntimeError.
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(
+        error
+    )

@@ -1,0 +1,78 @@
+"""Answering a claimed task, from its start or from where another worker left it."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+import structlog
+from msgspec.structs import asdict, replace
+from redis import RedisError
+
+from driftglass.chat.chat import Chat
+from driftglass.core.conversation import Turn
+from driftglass.core.errors import DriftglassError, EngineStopped
+from driftglass.core.events import Begun, Delta, Event, Replied
+from driftglass.core.requests import ReplyOptions
+from driftglass.core.safety import Safety
+from driftglass.engine.generation import SALT
+from driftglass.pools.metrics import TaskMetrics
+from driftglass.store import alerts
+from driftglass.store.claims import Claim, Claims
+from driftglass.store.records import CompletionTask, RegenerateTask, ScoreTask, StartTask, TurnTask
+
+Options = TypeVar("Options", bound=ReplyOptions)
+
+log = structlog.get_logger()
+
+
+def answer(chat: Chat, claims: Claims, claim: Claim) -> None:
+    try:
+        _emit_events(chat, claims, claim)
+    except EngineStopped:
+        claims.release(claim, crashed=True)
+    except RedisError as error:
+        log.warning("cannot reach Redis", error=type(error).__name__)
+        claims.release(claim)
+    except DriftglassError as error:
+        log.warning("task failed", code=error.code)
+        claims.emit(claim, error.problem)
+    except Exception:
+        log.exception("task crashed")
+        claims.emit(claim, DriftglassError("The worker hit an error.").problem)
+
+
+def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
+    profile, sent = chat.engine.profile.name, claim.sent()
+    metrics, once_only = TaskMetrics(profile, claim.terms.waited), {*map(type, sent)} - {Delta}
+    if claim.terms.waited is None:
+        log.info("taking over", events=len(sent))
+    SALT.set(claim.spec.salt.encode())
+    for event in _events(chat, claims, claim, Begun.of(sent)):
+        if claim.over:
+            return
+        if isinstance(event, Safety):
+            claims.alert(*alerts.raised(event, claim.terms.id, claim.spec, profile))
+        metrics.observe(event)
+        if type(event) not in once_only:
+            claims.emit(claim, event)
+        if isinstance(event, Turn | Replied):
+            log.info("turn", **asdict(event.usage))
+
+
+def _events(chat: Chat, claims: Claims, claim: Claim, begun: Begun) -> Iterable[Event]:
+    def seeded(options: Options) -> Options:
+        """So that any worker would draw the same words."""
+        seed = int(claim.terms.id[:15], 16)
+        return replace(options, seed=seed) if options.seed is None else options
+
+    terms = claim.cancel, claim.deadline, begun
+    match claim.spec:
+        case ScoreTask(messages=messages):
+            return [chat.score(messages, claim.deadline)]
+        case StartTask(history=history):
+            return [chat.start(history, claim.deadline)]
+        case CompletionTask(messages=messages, options=options):
+            return chat.complete(messages, seeded(options), *terms)
+        case TurnTask(session=id, request=request):
+            return chat.turn(claims.session(id), seeded(request), *terms)
+        case RegenerateTask(session=id, request=options):
+            return chat.regenerate(claims.session(id), seeded(options), *terms)
