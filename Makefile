@@ -10,7 +10,8 @@ run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--por
 	@exec $(BIN)/driftglass up $(ARGS)
 
 test: lint redis chromium checkers  ## Every check. Pass pytest's flags as ARGS="-k drift".
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+	@# Job workers lower their own priority, and would starve beside tests far above them.
+	OMP_NUM_THREADS=1 nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -19,12 +19,12 @@ from tests.support.stack import TINY_PROFILE, Stack, eventually
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SLOWEST_FILES = ("service/test_jobs", "cluster/", "test_faults", "test_up", "test_parity", "page/")
+SLOWEST_FILES = ("service/test_jobs", "test_faults", "cluster/", "test_up", "page/", "test_parity")
 
 
 def pytest_collection_modifyitems(items):
     """Long files go first, so that none is left running alone at the end."""
-    items.sort(key=lambda item: not any(name in item.nodeid for name in SLOWEST_FILES))
+    items.sort(key=lambda item: [name not in item.nodeid for name in SLOWEST_FILES])
 
 
 @pytest.fixture(scope="session")

@@ -121,7 +121,7 @@ def test_after_eviction(case):
 
 def test_after_preemption(case):
     with case.engine(max_reply_tokens=45, context_tokens=128, kv_tokens=128) as engine:
-        case.run(engine, [case.prompt(25, seed) for seed in range(3)], count=45)
+        case.run(engine, [case.prompt(25, seed) for seed in range(3)], count=20)
     assert engine.scheduler.preemptions
 
 

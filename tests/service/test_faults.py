@@ -17,7 +17,7 @@ def test_a_killed_worker_and_gateway_are_restarted_and_the_turn_goes_on(tmp_path
         with api.events("GET", f"{session}/events") as stream:
             assert text_of(stream).startswith(text_of(events))
         eventually(lambda: api.get("/readyz").is_success)
-        assert api.turn(session)["finish_reason"] == "length"
+        assert api.turn(session, min_tokens=6)["finish_reason"] == "length"
 
 
 def test_turns_stay_with_the_warm_worker_until_it_falls_silent(tmp_path):

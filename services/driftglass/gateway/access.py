@@ -114,6 +114,8 @@ async def _identify(backend: Backend, secret: str, session_in_path: str | None) 
             if id == session_in_path and named_by(secret, TOKEN_PREFIX):
                 raise
         else:
+            if header.owner != NOBODY and header.owner not in keyring.known:
+                await asyncio.to_thread(keyring.look_for, header.owner)
             key = keyring.by_owner.get(header.owner)
             if matches(secret, header.token_sha256) and (key or header.owner == NOBODY):
                 return Caller(key, id)

@@ -74,7 +74,7 @@ def _rewrite(server: Redis) -> bool:
     def when_idle() -> dict[str, Any]:
         while any(map((state := server.info()).get, REWRITE_UNDER_WAY)):
             time.sleep(0.2)
-        return state
+        return dict(state)
 
     before = when_idle()  # One that is running may have begun before the deletion.
     if not before.get("aof_enabled"):
