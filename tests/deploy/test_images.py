@@ -50,6 +50,12 @@ def test_the_images_steps_give_a_gateway_with_no_torch_and_workers_that_serve_it
         api = api_at(f"http://127.0.0.1:{(port := free_port())}", key)
         for command in ([*gateway, f"--port={port}"], worker, [*worker, "--pool=probes"]):
             cluster.add("image", command, lambda: True, metrics_port=free_port())
+
+        def has_restarted():
+            return any(node.starts > 1 for node in cluster.nodes)
+
+        eventually(lambda: has_restarted() or api.get("/readyz").is_success, 600)
+        assert not has_restarted(), cluster.log.read_text()
         assert_serves(api)
 
 
