@@ -1,6 +1,12 @@
 import json
+import os
 import shutil
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import subprocess
+import sys
+from contextlib import contextmanager
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
 import bitsandbytes
@@ -10,9 +16,10 @@ import torch
 from driftglass.core.conversation import Message
 from driftglass.core.errors import SetupError
 from driftglass.engine.engine import Engine
+from driftglass.engine.fetching import fetch
 from driftglass.engine.generation import Request
 from driftglass.engine.linear import widen
-from driftglass.engine.loading import fetch, load_model
+from driftglass.engine.loading import load_model
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
 from tests.support.models import smol
@@ -51,28 +58,57 @@ def test_a_widened_layer_gives_the_same_product_across_its_tiles(rows):
     torch.testing.assert_close(layer(inputs), expected, atol=1e-2, rtol=1e-2)
 
 
+@contextmanager
+def mock_hub(cache, files, status=404, code="EntryNotFound"):
+    """Serves `files` by name, and lists nothing. Yields the environment that points at it."""
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            name = self.path.rpartition("/")[2]
+            self.send_response(200 if name in files else status)
+            self.send_header("X-Repo-Commit", "c0" * 20)
+            self.send_header("ETag", sha256(name.encode()).hexdigest())
+            self.send_header("X-Error-Code", "" if name in files else code)
+            self.send_header("Content-Length", len(files.get(name, b"")))
+            self.end_headers()
+            return files.get(name, b"")
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        Thread(target=hub.serve_forever, daemon=True).start()
+        yield {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_CACHE": str(cache)}
+        hub.shutdown()
+
+
 @pytest.mark.parametrize(
     ("status", "code", "advice"),
     [(403, "GatedRepo", "Accept its licence"), (404, "RepoNotFound", "Check profile smol-135m")],
 )
 def test_a_gated_or_missing_model_says_what_to_do(tmp_path, status, code, advice):
-    class Hub(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(status)
-            self.send_header("X-Error-Code", code)
-            self.end_headers()
-
-        do_HEAD = do_GET
-
     (tmp_path / "chat.json").write_text('[{"role": "user", "content": "Hi"}]')
-    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
-        Thread(target=hub.serve_forever, daemon=True).start()
-        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_CACHE": str(tmp_path)}
+    with mock_hub(tmp_path, {}, status, code) as env:
         run = driftglass("score", tmp_path / "chat.json", "--profile=smol-135m", env=env)
-        hub.shutdown()
     assert run.returncode == 1
     assert advice in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_shards_come_from_a_mirror_that_lists_no_files_and_are_then_found_offline(tmp_path):
+    index = json.dumps({"weight_map": {"a": "1.safetensors", "b": "2.safetensors"}}).encode()
+    files = {"config.json": b"{}", "tokenizer.json": b"[]", "model.safetensors.index.json": index}
+    files |= {"1.safetensors": b"one", "2.safetensors": b"two"}
+    code = (
+        "from driftglass.core.profiles import Profile; from driftglass.engine.fetching import *; "
+        "print(fetch(Profile(name='a', model='a/b')))"
+    )
+    with mock_hub(tmp_path, files | {"pytorch_model.bin": b"unwanted"}) as env:
+        for offline in "01":
+            env = os.environ | env | {"HF_HUB_OFFLINE": offline}
+            printed = subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
+            folder = Path(printed.splitlines()[-1])
+            assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
 
 
 def test_a_folder_that_is_not_a_usable_model_says_why(tmp_path):

@@ -14,7 +14,7 @@ from driftglass.core.manifest import PLACES, POOLINGS, AxisReadout, Ends, ProbeR
 from driftglass.core.profiles import load_profiles
 from driftglass.core.readings import Scale
 from driftglass.core.requests import NewSession, TurnRequest
-from driftglass.engine.loading import fetch
+from driftglass.engine.fetching import fetch
 from driftglass.store.bundles import Bundles
 from driftglass.store.storage import Storage
 

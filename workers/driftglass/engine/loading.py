@@ -1,4 +1,4 @@
-"""Fetching a profile's model and loading it in the profile's precision."""
+"""Loading a profile's model in the profile's precision."""
 
 import logging
 import sys
@@ -8,8 +8,6 @@ from typing import Any
 
 import structlog
 import torch
-from huggingface_hub import errors as hub
-from huggingface_hub import snapshot_download
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
 from transformers.utils.logging import disable_progress_bar
@@ -17,6 +15,7 @@ from transformers.utils.logging import disable_progress_bar
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Precision, Profile
 from driftglass.engine.attention import PAGED_ATTENTION
+from driftglass.engine.fetching import fetch
 from driftglass.engine.linear import cpu_multiplies_bf16, widen
 from driftglass.engine.template import ChatTemplate
 
@@ -70,41 +69,6 @@ def shape_of(profile: Profile) -> tuple[int, int]:
     """The model's depth and width, without loading it."""
     config = AutoConfig.from_pretrained(fetch(profile)).get_text_config()
     return config.num_hidden_layers, config.hidden_size
-
-
-def fetch(profile: Profile) -> Path:
-    """The folder with the profile's model, downloaded first if need be."""
-    folder = Path(profile.folder or profile.model).expanduser()
-    if folder.is_dir():
-        return folder
-    if profile.folder:
-        raise SetupError(f"{folder} is not a folder. Correct `folder` in profile {profile.name}.")
-    log.info("fetching model", model=profile.model)
-    try:
-        return Path(
-            snapshot_download(
-                profile.model,
-                revision=profile.revision,
-                allow_patterns=["*.json", "*.safetensors", "*.jinja", "tokenizer.model"],
-                ignore_patterns=["*/*"],
-            )
-        )
-    except hub.GatedRepoError as error:
-        raise SetupError(
-            f"{profile.model} is gated. Accept its licence at "
-            f"https://huggingface.co/{profile.model}, then run `hf auth login` or set HF_TOKEN."
-        ) from error
-    except (hub.RepositoryNotFoundError, hub.RevisionNotFoundError, hub.HFValidationError) as error:
-        raise SetupError(
-            f"{profile.model} (revision {profile.revision}) is neither a folder nor on the Hub. "
-            f"Check profile {profile.name}; for a private model, set HF_TOKEN."
-        ) from error
-    except OSError as error:
-        raise SetupError(
-            f"Cannot download {profile.model}. Check the connection and, if the model is gated, "
-            f"that HF_TOKEN has access; or set `folder` in profile {profile.name} to a copy on "
-            f"disk. The cause: {error}"
-        ) from error
 
 
 def _choose_device(profile: Profile) -> str:
