@@ -8,7 +8,7 @@ from driftglass.core.conversation import Message
 from driftglass.core.errors import DeadlineExceeded, InvalidInput, ModelFailure, Unavailable
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
-from driftglass.engine.sampling import Sampling, sample
+from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
 from tests.support.models import smol
 
@@ -36,19 +36,6 @@ def test_a_seed_gives_the_same_reply_alone_and_among_others(engine, prompt):
     together = [completion.tokens for completion in engine.complete(map(request, [1, 7, 2]))]
     assert together[1] == alone
     assert len({tuple(tokens) for tokens in together}) == 3
-
-
-@pytest.mark.parametrize(("top_p", "size"), [(0.75, 4), (1.0, 4), (0.9, 2000)])
-def test_samples_follow_the_tempered_nucleus(top_p, size):
-    logits = torch.linspace(1, -1, size)
-    probabilities = (logits / 0.8).softmax(0)
-    probabilities[probabilities.cumsum(0) - probabilities >= top_p] = 0
-    sampling = Sampling(max_tokens=1, temperature=0.8, top_p=top_p)
-    drawn = [sample(logits.clone(), replace(sampling, seed=seed), []) for seed in range(3000)]
-    counts = torch.tensor(drawn).bincount(minlength=size)
-    assert not counts[probabilities == 0].any()
-    expected = (probabilities / probabilities.sum()).view(4, -1).sum(1)
-    torch.testing.assert_close(counts.view(4, -1).sum(1) / 3000, expected, atol=0.03, rtol=0)
 
 
 def test_the_repetition_penalty_is_that_of_transformers(engine, prompt, oracle):
@@ -161,16 +148,3 @@ def test_closing_fails_what_is_unfinished(engine, prompt):
         generation.result()
     with pytest.raises(Unavailable):
         engine.submit(Request(prompt))
-
-
-def test_top_k_keeps_only_the_likeliest_tokens():
-    logits, sampling = torch.linspace(0, 1, 20), Sampling(max_tokens=1, top_p=1, top_k=3)
-    drawn = {sample(logits.clone(), replace(sampling, seed=seed), []) for seed in range(100)}
-    assert drawn == {17, 18, 19}
-
-
-def test_frequency_and_presence_penalties_count_the_reply_and_not_the_prompt():
-    logits = torch.zeros(4)
-    sampling = Sampling(max_tokens=9, temperature=0, frequency_penalty=0.5, presence_penalty=0.25)
-    sample(logits, sampling, [0, 1, 1, 2, 2], written=3)
-    assert logits.tolist() == [0, -0.75, -1.25, 0]

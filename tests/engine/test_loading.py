@@ -30,6 +30,7 @@ from tests.support.stack import driftglass
     ("precision", "linear", "closeness"),
     [
         ("bf16", torch.nn.Linear, 0.995),
+        ("q8", torch.nn.Linear, 0.999),
         ("int8", bitsandbytes.nn.Linear8bitLt, 0.98),
         ("nf4", bitsandbytes.nn.Linear4bit, 0.85),
     ],

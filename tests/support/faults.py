@@ -39,12 +39,12 @@ def install():
             (token,) = engine.template.encode(word)
             by_token[token] = fault
 
-    def faulty(runner, chunks, *args):
+    def faulty(runner, works):
         time.sleep(STEP_SECONDS)
-        for chunk in chunks:  # Only in prompts: a random model may say anything.
+        for chunk in (w.chunk for w in works):  # Only in prompts: a random model may say anything.
             if chunk.sequence.depth == runner.layers and len(chunk) > 1:
                 for token in by_token.keys() & chunk.sequence.tokens[:48]:
                     by_token[token]()
-        return run(runner, chunks, *args)
+        return run(runner, works)
 
     Engine.__init__, Runner.run = started, faulty

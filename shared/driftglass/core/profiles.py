@@ -12,11 +12,13 @@ from msgspec import Meta, Struct
 from driftglass.core.errors import SetupError
 from driftglass.core.sizes import Preset, SizeChanges
 
-Precision = Literal["fp32", "bf16", "int8", "nf4"]
+Precision = Literal["fp32", "bf16", "q8", "int8", "nf4"]
 Positive = Annotated[int, Meta(gt=0)]
 Share = Annotated[float, Meta(gt=0, le=1)]
 
 JOB_BATCH = 64
+JOB_CHUNK = 256
+KV_TOKENS = 40960
 
 
 class TemplateSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,12 +39,14 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     revision: str = "main"
     folder: str | None = None
     precision: Precision = "bf16"
+    outlier_threshold: Annotated[float, Meta(ge=0)] = 6.0
+    fast_path: bool = True
     device: Annotated[str, Meta(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
     template: TemplateSettings = TemplateSettings()
     bundle: str | None = None
     context_tokens: Positive = 8192
     max_reply_tokens: Positive = 1024
-    kv_tokens: Positive = 40960
+    kv_tokens: Positive | Literal["auto"] = KV_TOKENS
     max_batch: Positive = 32
     prefill_chunk: Positive = 256
     gpu_share: Share = 1.0
@@ -51,17 +55,26 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sizes: SizeChanges = SizeChanges()
 
     def __post_init__(self) -> None:
-        if not self.max_reply_tokens < self.context_tokens <= self.kv_tokens:
+        if not self.max_reply_tokens < self.context_tokens <= self.nominal_kv_tokens:
             raise ValueError("it needs max_reply_tokens < context_tokens <= kv_tokens")
 
     @property
     def max_prompt_tokens(self) -> int:
         return self.context_tokens - self.max_reply_tokens
 
+    @property
+    def nominal_kv_tokens(self) -> int:
+        """The pool's size where there is no GPU to size it by."""
+        return max(KV_TOKENS, self.context_tokens) if self.kv_tokens == "auto" else self.kv_tokens
+
     def for_jobs(self) -> Self:
         """The same model within the jobs' memory budget, batched for throughput."""
-        batch = max(self.max_batch, JOB_BATCH)
-        return msgspec.structs.replace(self, gpu_share=self.job_gpu_share, max_batch=batch)
+        return msgspec.structs.replace(
+            self,
+            gpu_share=self.job_gpu_share,
+            max_batch=max(self.max_batch, JOB_BATCH),
+            prefill_chunk=max(self.prefill_chunk, JOB_CHUNK),
+        )
 
 
 def load_profiles(path: Path | None = None) -> dict[str, Profile]:

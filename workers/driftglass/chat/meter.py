@@ -27,7 +27,7 @@ class Meter:
     def __init__(self, cosines: Cosines, gauges: Sequence[Gauge], hidden_size: int) -> None:
         self._cosines = cosines
         self.layers = sorted({*cosines.layers, *(gauge.layer for gauge in gauges)})
-        self._for_cosines = [self.layers.index(layer) for layer in cosines.layers]
+        self._for_cosines = torch.tensor([self.layers.index(layer) for layer in cosines.layers])
         weights = torch.zeros(len(gauges), 2, len(self.layers), hidden_size)
         for column, gauge in enumerate(gauges):
             weights[column, int(gauge.unit), self.layers.index(gauge.layer)] = gauge.weights
@@ -38,9 +38,10 @@ class Meter:
         """From [rows, layers, hidden] to [rows, cosines + gauges]."""
         device = residuals.device
         self._weights, self._biases = self._weights.to(device), self._biases.to(device)
+        self._for_cosines = self._for_cosines.to(device)
         both = torch.cat([residuals, normalize(residuals, dim=-1)], 1).flatten(1)
         gauged = both @ self._weights + self._biases
-        return torch.cat([self._cosines(residuals[:, self._for_cosines]), gauged], 1)
+        return torch.cat([self._cosines(residuals.index_select(1, self._for_cosines)), gauged], 1)
 
     def at(self, position: int) -> Tap:
         return Tap.at(self.layers, position, self)

@@ -1,33 +1,13 @@
-"""Attention for a ragged batch over the paged keys and values."""
+"""Attention for a ragged batch over the paged keys and values, in portable torch."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, scaled_dot_product_attention
-from transformers import AttentionInterface
 
+from driftglass.engine.cache import KVCache
 from driftglass.engine.sequence import Chunk
-
-PAGED_ATTENTION = "driftglass_paged"
-
-
-class KVCache:
-    """The pool's tensors. A block's keys lie transposed, which `Decodes` depends on."""
-
-    def __init__(
-        self, config: Any, blocks: int, block_tokens: int, dtype: torch.dtype, device: torch.device
-    ) -> None:
-        self.block_tokens, self.head_dim, self.device = block_tokens, config.head_dim, device
-        self.heads, self.kv_heads = config.num_attention_heads, config.num_key_value_heads
-        pages = (config.num_hidden_layers, blocks, self.kv_heads)
-        self.keys = torch.empty(*pages, self.head_dim, block_tokens, dtype=dtype, device=device)
-        self.values = torch.empty(*pages, block_tokens, self.head_dim, dtype=dtype, device=device)
-
-    def copy(self, source: int, target: int) -> None:
-        self.keys[:, target] = self.keys[:, source]
-        self.values[:, target] = self.values[:, source]
 
 
 class Decodes:
@@ -39,8 +19,10 @@ class Decodes:
     the probabilities. Below, a "page" is one block as one query head of one sequence sees it.
     """
 
-    def __init__(self, cache: KVCache, chunks: Sequence[Chunk], window: int | None) -> None:
-        size, device = cache.block_tokens, cache.device
+    def __init__(
+        self, cache: KVCache, chunks: Sequence[Chunk], heads: int, window: int | None
+    ) -> None:
+        (kv_heads, head_dim, size), device = cache.keys.shape[2:], cache.keys.device
         self._width = max(len(chunk.sequence.blocks) for chunk in chunks)
         table = torch.tensor(
             [(c.sequence.blocks + [0] * self._width)[: self._width] for c in chunks]
@@ -50,9 +32,9 @@ class Decodes:
 
         columns = torch.arange(self._width)
         seen = (columns * size < stop[:, None]) & ((columns + 1) * size > start[:, None])
-        row, head, column = seen[:, None].expand(-1, cache.heads, -1).nonzero(as_tuple=True)
-        page = (table[row, column] * cache.kv_heads + head * cache.kv_heads // cache.heads).int()
-        query = row * cache.heads + head
+        row, head, column = seen[:, None].expand(-1, heads, -1).nonzero(as_tuple=True)
+        page = (table[row, column] * kv_heads + head * kv_heads // heads).int()
+        query = row * heads + head
 
         # A slot past the end may hold anything, even NaN, which a weight of 0 would not hide.
         slots = torch.arange(size, dtype=torch.int32)
@@ -61,8 +43,8 @@ class Decodes:
         self._hidden = ((slots < first) | (slots > last)).to(device)
         self._value_rows = (page[:, None] * size + slots.minimum(last)).flatten().to(device)
 
-        dims = torch.arange(cache.head_dim, dtype=torch.int32)
-        self._key_rows = (page[:, None] * cache.head_dim + dims).to(device)
+        dims = torch.arange(head_dim, dtype=torch.int32)
+        self._key_rows = (page[:, None] * head_dim + dims).to(device)
         self._query = query.to(device)
         self._place = (query * self._width + column).to(device)
         pages = query.bincount()
@@ -94,7 +76,7 @@ class Prefill:
     """Attention for several new tokens of one sequence."""
 
     def __init__(self, cache: KVCache, chunk: Chunk, window: int | None) -> None:
-        size, device = cache.block_tokens, cache.device
+        size, device = cache.block_tokens, cache.keys.device
         first_block = max(0, chunk.start + 1 - window) // size if window else 0
         blocks = chunk.sequence.blocks[first_block : (chunk.stop - 1) // size + 1]
         self._blocks = torch.tensor(blocks, device=device)
@@ -122,14 +104,10 @@ class Prefill:
 class Batch:
     """One step's chunks, laid end to end. Chunks of one token must come first."""
 
-    def __init__(self, cache: KVCache, chunks: Sequence[Chunk]) -> None:
-        self._cache, self._chunks = cache, chunks
-        places = [(c.sequence, position) for c in chunks for position in range(c.start, c.stop)]
-        self.tokens, self.positions, self._blocks = torch.tensor(
-            [(s.tokens[p], p, s.blocks[p // cache.block_tokens]) for s, p in places],
-            device=cache.device,
-        ).T.contiguous()
-        self._slots = self.positions % cache.block_tokens
+    def __init__(self, cache: KVCache, chunks: Sequence[Chunk], heads: int) -> None:
+        self._cache, self._chunks, self._heads = cache, chunks, heads
+        slots = [slot for chunk in chunks for slot in chunk.slots(cache.block_tokens)]
+        self._blocks, self._slots = torch.tensor(slots, device=cache.keys.device).T.contiguous()
         self._plans: dict[int | None, list[tuple[Decodes | Prefill, int]]] = {}
 
     def attend(
@@ -141,7 +119,6 @@ class Batch:
         scaling: float,
         window: int | None,
     ) -> Tensor:
-        """Store the new keys and values, then attend. Tensors are [tokens, heads, head_dim]."""
         keys, values = self._cache.keys[layer], self._cache.values[layer]
         keys[self._blocks, :, :, self._slots] = key
         values[self._blocks, :, self._slots] = value
@@ -159,26 +136,6 @@ class Batch:
         singles = [chunk for chunk in self._chunks if len(chunk) == 1]
         plan: list[tuple[Decodes | Prefill, int]] = []
         if singles:
-            plan.append((Decodes(self._cache, singles, window), len(singles)))
+            plan.append((Decodes(self._cache, singles, self._heads, window), len(singles)))
         plan += [(Prefill(self._cache, c, window), len(c)) for c in self._chunks[len(singles) :]]
         return plan
-
-
-def _paged_attention(
-    module: Any,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attention_mask: None,
-    *,
-    batch: Batch,
-    scaling: float,
-    sliding_window: int | None = None,
-    **_: Any,
-) -> tuple[Tensor, None]:
-    """transformers calls this with [1, heads, tokens, head_dim] tensors, after RoPE."""
-    query, key, value = (states[0].transpose(0, 1) for states in (query, key, value))
-    return batch.attend(module.layer_idx, query, key, value, scaling, sliding_window)[None], None
-
-
-AttentionInterface.register(PAGED_ATTENTION, _paged_attention)

@@ -1,10 +1,11 @@
 """Edits: changes to the residual stream along one direction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from math import inf
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -48,40 +49,43 @@ class Edit:
         return isinstance(other, Edit) and (self.digest, self.start) == (other.digest, other.start)
 
 
-class Editor:
+class Editor(NamedTuple):
     """One layer's edits for a whole step, as tensors. Each sees the stream before any of them."""
 
-    def __init__(
-        self, placed: Sequence[tuple[Edit, slice]], tokens: int, device: torch.device
-    ) -> None:
+    applies: Tensor
+    """[rows, edits]"""
+    units: Tensor
+    """[edits, hidden]"""
+    terms: Tensor
+    """[edits, terms]"""
+
+    @classmethod
+    def of(cls, placed: Sequence[tuple[Edit, slice]], rows: int) -> Self:
         edits = {edit.digest: edit for edit, _ in placed}
         columns = {digest: column for column, digest in enumerate(edits)}
-        applies = torch.zeros(tokens, len(edits))
-        for edit, rows in placed:
-            applies[rows, columns[edit.digest]] += 1
-        self._applies = applies.to(device)
-        self._units = torch.stack([edit.unit for edit in edits.values()]).to(device)
-        self._terms = torch.tensor([edit.terms for edit in edits.values()], device=device).T
+        applies = torch.zeros(rows, len(edits))
+        for edit, some in placed:
+            applies[some, columns[edit.digest]] += 1
+        units = torch.stack([edit.unit for edit in edits.values()])
+        return cls(applies, units, torch.tensor([edit.terms for edit in edits.values()]))
 
     def __call__(self, hidden: Tensor) -> Tensor:
-        """[1, tokens, hidden]. A row that no edit applies to keeps every bit."""
-        shift, pull, level, slope, lowest = self._terms
+        """[..., rows, hidden]. A row that no edit applies to keeps every bit."""
+        shift, pull, level, slope, lowest = self.terms.T
         wide = hidden.float()
-        excess = wide @ self._units.T - level - slope * wide.norm(dim=-1, keepdim=True)
-        moves = self._applies * (shift - pull * excess.maximum(lowest))
-        edited: Tensor = wide + moves @ self._units
+        excess = wide @ self.units.T - level - slope * wide.norm(dim=-1, keepdim=True)
+        moves = self.applies * (shift - pull * excess.maximum(lowest))
+        edited: Tensor = wide + moves @ self.units
         return edited.to(hidden.dtype)
 
 
-def editors(
-    chunks: Sequence[Chunk], edits: Mapping[Chunk, Sequence[Edit]], device: torch.device
-) -> dict[int, Editor]:
-    """By layer, for chunks that are laid end to end."""
+def editors(chunks: Sequence[Chunk], edits: Sequence[Sequence[Edit]]) -> dict[int, Editor]:
+    """By layer, for chunks that are laid end to end, each with its own edits."""
     placed: dict[int, list[tuple[Edit, slice]]] = {}
     end = 0
-    for chunk in chunks:
+    for chunk, own in zip(chunks, edits, strict=True):
         end += len(chunk)
-        for edit in edits.get(chunk, ()):
+        for edit in own:
             if (count := chunk.stop - max(edit.start, chunk.start)) > 0:
                 placed.setdefault(edit.layer, []).append((edit, slice(end - count, end)))
-    return {layer: Editor(some, end, device) for layer, some in placed.items()}
+    return {layer: Editor.of(placed[layer], end) for layer in sorted(placed)}

@@ -28,9 +28,10 @@ class Engine:
         self.profile = profile
         self.model = model or load_model(profile)
         self.template = self.model.template
-        self.pool = BlockPool(kv_tokens(profile, self.model.module))
+        module, route = self.model.module, self.model.route
+        self.pool = BlockPool(kv_tokens(profile, module), route.block_tokens)
         self.scheduler = Scheduler(self.pool, profile.max_batch, profile.prefill_chunk)
-        self.runner = Runner(self.model.module, self.pool)
+        self.runner = Runner(module.config.get_text_config(), route.decoder(len(self.pool.blocks)))
         self.on_step: Callable[[int, float], None] = lambda sequences, seconds: None
 
         self._step_began: float | None = None
@@ -143,11 +144,8 @@ class Engine:
     def _run(self, chunks: list[Chunk]) -> list[Output]:
         """Run chunks together. If that fails, run each alone, so that only the culprit fails."""
         generations = [self._live[chunk.sequence] for chunk in chunks]
-        tapped = {layer for generation in generations for layer in generation.tapped}
-        sampled = [c for c, g in zip(chunks, generations, strict=True) if g.needs_logits(c)]
-        edits = {c: g.request.edits for c, g in zip(chunks, generations, strict=True)}
         try:
-            return self.runner.run(chunks, tapped, sampled, edits)
+            return self.runner.run([g.work(c) for c, g in zip(chunks, generations, strict=True)])
         except Exception as error:
             if is_fatal(error, self.runner.cache.keys.device):
                 raise

@@ -13,8 +13,8 @@ from driftglass.core.conversation import FinishReason
 from driftglass.engine.edits import Edit
 from driftglass.engine.loading import Model
 from driftglass.engine.reply import Piece, ReplyText
-from driftglass.engine.runner import Output
-from driftglass.engine.sampling import Sampling, sample
+from driftglass.engine.runner import Output, Work
+from driftglass.engine.sampling import Draw, Sampling
 from driftglass.engine.sequence import Chunk, Sequence
 from driftglass.engine.taps import Collector, Tap
 
@@ -68,11 +68,12 @@ class Generation:
 
     def __init__(self, request: Request, model: Model, layers: int) -> None:
         self.request = request
-        self.tapped = {layer for tap in request.taps.values() for layer in tap.layers}
-        shallow = self.tapped and not (request.sampling or request.full_depth)
-        depth = max(self.tapped) + 1 if shallow else layers
+        tapped = {layer for tap in request.taps.values() for layer in tap.layers}
+        shallow = tapped and not (request.sampling or request.full_depth)
+        depth = max(tapped) + 1 if shallow else layers
         edits = [(edit.start, edit.digest) for edit in request.edits]
-        self.sequence = Sequence([*request.prompt, *request.begun], depth, request.salt, edits)
+        tokens = [*request.prompt, *request.begun]
+        self.sequence = Sequence(tokens, depth, request.salt, edits, len(request.prompt))
 
         self._end_tokens = model.end_tokens
         self._collectors = {name: Collector(tap) for name, tap in request.taps.items()}
@@ -96,17 +97,21 @@ class Generation:
         behind = self._spelled < len(self.request.prompt) + len(self.request.begun)
         return self.request.cancel.is_set() and not behind
 
-    def needs_logits(self, chunk: Chunk) -> bool:
+    def work(self, chunk: Chunk) -> Work:
+        looks = [look for c in self._collectors.values() if (look := c.look(chunk.stop))]
         sampling, written = self.request.sampling, chunk.stop - len(self.request.prompt)
-        return chunk.is_last and sampling is not None and written < sampling.max_tokens
+        draw = None
+        if chunk.is_last and sampling and written < sampling.max_tokens:
+            banned = self._end_tokens if written < sampling.min_tokens else ()
+            draw = Draw(sampling, self.sequence.tokens, written, banned)
+        return Work(chunk, looks, self.request.edits, draw)
 
     def advance(self, output: Output) -> FinishReason | None:
         """Take in a step's output. Returns a reason if the request is now over."""
         chunk, sampling, tokens = output.chunk, self.request.sampling, self.sequence.tokens
         for collector in self._collectors.values():
-            collector.observe(chunk.start, chunk.stop, output.residuals)
+            collector.observe(chunk.stop, output.seen)
         self._note_wanted()
-        written = chunk.stop - len(self.request.prompt)
         if chunk.start < len(self.request.prompt):
             self._give(None)
         if not chunk.is_last:
@@ -118,13 +123,11 @@ class Generation:
             self._spelled += 1
         if sampling is None or self._text.stopped:
             return "stop"
-        if output.logits is None:
+        if output.token is None:
             return "length"
-        banned = self._end_tokens if written < sampling.min_tokens else ()
-        token = sample(output.logits, sampling, tokens, written, banned)
-        if token in self._end_tokens:
+        if output.token in self._end_tokens:
             return "stop"
-        tokens.append(token)
+        tokens.append(output.token)
         return None
 
     def finish(self, reason: FinishReason) -> None:

@@ -13,10 +13,11 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BitsAn
 from transformers.utils.logging import disable_progress_bar
 
 from driftglass.core.errors import SetupError
-from driftglass.core.profiles import Precision, Profile
-from driftglass.engine.attention import PAGED_ATTENTION
+from driftglass.core.profiles import Profile
 from driftglass.engine.fetching import fetch
 from driftglass.engine.linear import cpu_multiplies_bf16, widen
+from driftglass.engine.routes import Route, choose_route
+from driftglass.engine.stock import PAGED_ATTENTION
 from driftglass.engine.template import ChatTemplate
 
 ARCHITECTURES = ("llama", "gemma3", "gemma3_text", "qwen3")
@@ -31,6 +32,7 @@ class Model:
     template: ChatTemplate
     end_tokens: frozenset[int]
     folder: Path
+    route: Route
 
 
 def load_model(profile: Profile) -> Model:
@@ -48,7 +50,7 @@ def load_model(profile: Profile) -> Model:
         module = AutoModelForCausalLM.from_pretrained(
             folder,
             dtype=torch.float32 if profile.precision == "fp32" else torch.bfloat16,
-            quantization_config=_quantization(profile.precision),
+            quantization_config=_quantization(profile),
             device_map={"": device},
             attn_implementation=PAGED_ATTENTION,
             use_safetensors=True,
@@ -58,11 +60,11 @@ def load_model(profile: Profile) -> Model:
             f"Cannot load {profile.model} from {folder}, which must hold config.json, the "
             f"tokenizer and safetensors weights: {error}"
         ) from error
-    if (device, profile.precision) == ("cpu", "bf16") and not cpu_multiplies_bf16():
+    if device == "cpu" and profile.precision in ("bf16", "q8") and not cpu_multiplies_bf16():
         widen(module)
     configured = module.generation_config.eos_token_id
     ends = {tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])}
-    return Model(module, template, frozenset(ends - {None}), folder)
+    return Model(module, template, frozenset(ends - {None}), folder, choose_route(profile, module))
 
 
 def shape_of(profile: Profile) -> tuple[int, int]:
@@ -92,10 +94,10 @@ def _check_config(profile: Profile, config: Any) -> None:
         )
 
 
-def _quantization(precision: Precision) -> BitsAndBytesConfig | None:
-    if precision == "int8":
-        return BitsAndBytesConfig(load_in_8bit=True)
-    if precision == "nf4":
+def _quantization(profile: Profile) -> BitsAndBytesConfig | None:
+    if profile.precision == "int8":
+        return BitsAndBytesConfig(load_in_8bit=True, llm_int8_threshold=profile.outlier_threshold)
+    if profile.precision == "nf4":
         return BitsAndBytesConfig(
             load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=torch.bfloat16
         )

@@ -1,95 +1,86 @@
-"""One forward pass over a ragged batch."""
+"""One forward pass over a ragged batch, from what each request wants to what it gets."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from driftglass.engine.attention import Batch, KVCache
 from driftglass.engine.edits import Edit, editors
-from driftglass.engine.pool import BlockPool
+from driftglass.engine.plan import Decoder, Plan
+from driftglass.engine.sampling import Draw, sample
 from driftglass.engine.sequence import Chunk
+from driftglass.engine.taps import Lens, Look
+
+
+@dataclass(frozen=True)
+class Work:
+    """What one request wants from a pass."""
+
+    chunk: Chunk
+    looks: Sequence[Look] = ()
+    edits: Sequence[Edit] = ()
+    draw: Draw | None = None
 
 
 @dataclass(frozen=True)
 class Output:
-    """What a pass computed for one chunk."""
-
     chunk: Chunk
     finite: bool
-    residuals: dict[int, Tensor]
-    """[tokens, hidden] for each tapped layer."""
-    logits: Tensor | None
-    """[vocabulary], if they were asked for."""
+    seen: Mapping[Look, Tensor] = field(repr=False)
+    token: int | None
+    """If one was to be drawn."""
 
 
 class Runner:
-    """Calls the stock decoder blocks one by one, so that it can edit, tap and stop early."""
+    def __init__(self, config: Any, decoder: Decoder) -> None:
+        self.decoder, self.cache = decoder, decoder.cache
+        self.layers: int = config.num_hidden_layers
+        self.hidden_size: int = config.hidden_size
+        self.vocabulary: int = config.vocab_size
 
-    def __init__(self, module: Any, pool: BlockPool) -> None:
-        self._config = module.config.get_text_config()
-        self._decoder = module.get_decoder()
-        self._head = module.get_output_embeddings()
-        self.layers: int = self._config.num_hidden_layers
-        self.hidden_size: int = self._config.hidden_size
-        self.vocabulary: int = self._config.vocab_size
-        weight = self._decoder.embed_tokens.weight
-        self.cache = KVCache(
-            self._config, len(pool.blocks), pool.block_tokens, weight.dtype, weight.device
+    def run(self, works: Sequence[Work]) -> list[Output]:
+        """Run chunks of equal depth. Requests that share a lens share its arithmetic."""
+        works = sorted(works, key=lambda work: len(work.chunk))
+        chunks = [work.chunk for work in works]
+        ends = list(accumulate(map(len, chunks)))
+        rows: dict[Lens, list[int]] = {}
+        places: list[dict[Look, slice]] = []
+        for work, end in zip(works, ends, strict=True):
+            offset = end - work.chunk.stop
+            places.append({})
+            for look in work.looks:
+                taken = rows.setdefault(look.lens, [])
+                places[-1][look] = slice(len(taken), len(taken) + look.stop - look.start)
+                taken += range(look.start + offset, look.stop + offset)
+
+        sampled = [end - 1 for work, end in zip(works, ends, strict=True) if work.draw]
+        plan = Plan(
+            torch.tensor([t for c in chunks for t in c.sequence.tokens[c.start : c.stop]]),
+            torch.tensor([position for c in chunks for position in range(c.start, c.stop)]),
+            torch.tensor(sampled, dtype=torch.int64),
+            {lens: torch.tensor(some) for lens, some in rows.items()},
+            editors(chunks, [work.edits for work in works]),
         )
+        results = self.decoder.run(chunks, plan)
 
-    def run(
-        self,
-        chunks: Sequence[Chunk],
-        tapped: Collection[int],
-        sampled: Collection[Chunk],
-        edits: Mapping[Chunk, Sequence[Edit]],
-    ) -> list[Output]:
-        """Run chunks of equal depth, keeping the `tapped` layers and the `sampled` logits."""
-        chunks = sorted(chunks, key=len)
-        batch = Batch(self.cache, chunks)
-        hidden = self._decoder.embed_tokens(batch.tokens[None])
-        rotations = self._rotations(hidden, batch.positions[None])
-        sizes = [len(chunk) for chunk in chunks]
-        edited = editors(chunks, edits, hidden.device)
-
-        residuals = {}
-        for layer in range(chunks[0].sequence.depth):
-            block = self._decoder.layers[layer]
-            hidden = block(hidden, position_embeddings=rotations[layer], batch=batch)
-            if layer in edited:
-                hidden = edited[layer](hidden)
-            if layer in tapped:
-                residuals[layer] = hidden[0].split(sizes)
-
-        # A non-finite value never leaves the residual stream, so the last layer shows them all.
-        finite = hidden[0].isfinite().all(-1).cpu().split(sizes)
-        rows = dict(zip(chunks, hidden[0].split(sizes), strict=True))
-        logits = {}
-        if sampled:
-            last = torch.stack([rows[chunk][-1] for chunk in sampled])
-            logits = dict(zip(sampled, self.logits(last), strict=True))
+        # All of the step is queued on the device by now, so only the first of these waits.
+        draws = [work.draw for work in works if work.draw]
+        tokens = iter(sample(results.logits[: len(draws)], draws) if draws else ())
+        finite = results.finite.tolist()
+        seen = {lens: lens.deliver(some) for lens, some in zip(rows, results.seen, strict=True)}
         return [
             Output(
-                chunk,
-                bool(finite[index].all()),
-                {layer: parts[index] for layer, parts in residuals.items()},
-                logits.get(chunk),
+                work.chunk,
+                all(finite[end - len(work.chunk) : end]),
+                {look: seen[look.lens][place] for look, place in own.items()},
+                next(tokens) if work.draw else None,
             )
-            for index, chunk in enumerate(chunks)
+            for work, end, own in zip(works, ends, places, strict=True)
         ]
 
     def logits(self, residuals: Tensor) -> Tensor:
-        """From the last layer's [rows, hidden] to [rows, vocabulary]."""
-        logits: Tensor = self._head(self._decoder.norm(residuals.to(self.cache.keys)))
-        return logits.float()
-
-    def _rotations(self, hidden: Tensor, positions: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """RoPE's cosines and sines, by layer. Gemma 3's local and global layers differ."""
-        rotary = self._decoder.rotary_emb
-        if self._config.model_type != "gemma3_text":
-            return [rotary(hidden, positions)] * self.layers
-        by_kind = {kind: rotary(hidden, positions, kind) for kind in set(self._config.layer_types)}
-        return [by_kind[kind] for kind in self._config.layer_types]
+        """From the last layer's [rows, hidden] to [rows, vocabulary], in fp32."""
+        return self.decoder.logits(residuals).float()

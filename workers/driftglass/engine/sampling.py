@@ -1,15 +1,18 @@
-"""Choosing the next token."""
+"""Choosing the next token of every reply in a step at once."""
 
 import random
 import secrets
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
-SHORTLIST = 256
-"""The nucleus nearly always lies within this many tokens, which spares sorting the vocabulary."""
+SHORTLISTS = (64, 1024)
+"""A draw is nearly always settled within so many tokens, which spares sorting the vocabulary."""
 
 GREEDY_BELOW = 1e-5
 
@@ -28,44 +31,93 @@ class Sampling:
     stop: Sequence[str] = ()
 
 
-def sample(
-    logits: Tensor,
-    sampling: Sampling,
-    tokens: list[int],
-    written: int = 0,
-    banned: Collection[int] = (),
-) -> int:
-    """The token to follow `tokens`, whose last `written` are the reply so far.
+@dataclass(frozen=True)
+class Draw:
+    """A call for the token to follow `tokens`, whose last `written` are the reply so far."""
 
-    `logits` is [vocabulary], and is changed in place. The random draw depends on the seed and the
-    position alone. There is no generator whose state batch mates or a preemption could disturb.
-    """
-    if sampling.repetition_penalty != 1:
-        seen = torch.tensor(list(set(tokens)), device=logits.device)
-        penalty, values = sampling.repetition_penalty, logits[seen]
-        logits[seen] = torch.where(values > 0, values / penalty, values * penalty)
-    if written and (sampling.frequency_penalty or sampling.presence_penalty):
-        said, counts = torch.tensor(tokens[-written:], device=logits.device).unique(
-            return_counts=True
-        )
-        logits[said] -= sampling.frequency_penalty * counts + sampling.presence_penalty
-    if banned:
-        logits[list(banned)] = -torch.inf
-    if sampling.top_k and sampling.top_k < len(logits):
-        logits[logits < logits.topk(sampling.top_k).values[-1]] = -torch.inf
-    if sampling.temperature < GREEDY_BELOW:
-        return int(logits.argmax())
+    sampling: Sampling
+    tokens: list[int]
+    written: int = 0
+    banned: Collection[int] = ()
 
-    candidates, cumulative = _nucleus((logits / sampling.temperature).softmax(-1), sampling.top_p)
-    draw = random.Random(f"{sampling.seed}:{len(tokens)}").random()
-    return int(candidates[torch.searchsorted(cumulative, draw * cumulative[-1])])
+    @property
+    def terms(self) -> tuple[float, float, float, float]:
+        """Temperature, top-k (0 for none), top-p and a random number.
+
+        That number depends on the seed and the position alone. There is no generator whose state
+        batch mates or a preemption could disturb.
+        """
+        sampling = self.sampling
+        if sampling.temperature < GREEDY_BELOW:
+            return 1, 1, 1, 0
+        luck = random.Random(f"{sampling.seed}:{len(self.tokens)}").random()
+        return sampling.temperature, min(sampling.top_k or 0, 2**24), sampling.top_p, luck
+
+    @property
+    def deductions(self) -> dict[int, float]:
+        each, once = self.sampling.frequency_penalty, self.sampling.presence_penalty
+        said = Counter(self.tokens[-self.written :] if self.written and (each or once) else ())
+        taken = {token: each * count + once for token, count in said.items()}
+        return taken | dict.fromkeys(self.banned, torch.inf)
 
 
-def _nucleus(probabilities: Tensor, top_p: float) -> tuple[Tensor, Tensor]:
-    """The fewest likeliest tokens that reach `top_p` together, and their running total."""
-    top = probabilities.topk(min(SHORTLIST, len(probabilities)))
-    if top.values.sum() < top_p:
-        top = probabilities.topk(len(probabilities))
-    cumulative = top.values.cumsum(0)
-    size = int(torch.searchsorted(cumulative, top_p)) + 1
-    return top.indices[:size], cumulative[:size]
+def sample(logits: Tensor, draws: Sequence[Draw]) -> list[int]:
+    """A token for each row of [draws, vocabulary]. fp32 logits are changed in place."""
+    logits, vocabulary = logits.float(), logits.shape[1]
+    _penalise(logits.view(-1), draws, vocabulary)
+    terms = _beside(logits, [draw.terms for draw in draws], torch.float32)
+    probabilities = (logits / terms[:, :1]).softmax(-1)
+
+    tokens, unsettled = [0] * len(draws), list(range(len(draws)))
+    for size in (*(size for size in SHORTLISTS if size < vocabulary), vocabulary):
+        chosen, settled = _choose(probabilities, terms, size).tolist()
+        for row, token in zip(unsettled, chosen, strict=True):
+            tokens[row] = token
+        if not (again := [index for index, done in enumerate(settled) if not done]):
+            break
+        probabilities, terms = probabilities[again], terms[again]
+        unsettled = [unsettled[index] for index in again]
+    return tokens
+
+
+def _penalise(flat: Tensor, draws: Sequence[Draw], vocabulary: int) -> None:
+    penalties = [draw.sampling.repetition_penalty for draw in draws]
+    if used := [
+        np.fromiter(set(draw.tokens), np.int64) + row * vocabulary
+        for row, draw in enumerate(draws)
+        if penalties[row] != 1
+    ]:
+        places = _beside(flat, np.concatenate(used), torch.int64)
+        factors = _beside(flat, penalties, torch.float32)[places // vocabulary]
+        values = flat[places]
+        flat[places] = torch.where(values > 0, values / factors, values * factors)
+    if taken := {
+        row * vocabulary + token: amount
+        for row, draw in enumerate(draws)
+        for token, amount in draw.deductions.items()
+    }:
+        places = _beside(flat, list(taken), torch.int64)
+        flat[places] -= _beside(flat, list(taken.values()), torch.float32)
+
+
+def _choose(probabilities: Tensor, terms: Tensor, size: int) -> Tensor:
+    """[2, rows]: a token among each row's `size` likeliest, and whether those were enough."""
+    _, top_k, top_p, luck = terms.split(1, dim=1)
+    top = probabilities.topk(size)
+    running = top.values.cumsum(1)
+
+    def reach(mass: Tensor) -> Tensor:
+        """The first place where the running total comes to `mass`."""
+        return torch.searchsorted(running, mass).clamp_(max=size - 1)
+
+    allowed = torch.where(top_k > 0, running.gather(1, top_k.clamp(1, size).long() - 1), 1)
+    least = top_p * allowed
+    nucleus = torch.where(top_p < 1, running.gather(1, reach(least)), allowed)
+    # Rounding can leave the total just short of 1, and what lies past it may be banned.
+    target, total = luck * nucleus, running[:, -1:]
+    short = (top_k > size) | (total < torch.where(top_p < 1, least, target))
+    return torch.cat([top.indices.gather(1, reach(target.minimum(total))), ~short], 1).T
+
+
+def _beside(other: Tensor, values: Any, dtype: torch.dtype) -> Tensor:
+    return torch.as_tensor(values, dtype=dtype).to(other.device, non_blocking=True)

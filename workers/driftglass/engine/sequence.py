@@ -16,6 +16,7 @@ class Sequence:
     """Sequences share cached tokens only if their salts are equal."""
     edits: list[tuple[int, bytes]] = field(default_factory=list)
     """Each edit's first position and digest."""
+    prompt_tokens: int = 0
     first_wanted: int | None = None
     """The first position that a tap has yet to see. The cache cannot stand in for it."""
 
@@ -56,6 +57,16 @@ class Chunk:
 
     def __len__(self) -> int:
         return self.stop - self.start
+
+    def slots(self, block_tokens: int) -> list[tuple[int, int]]:
+        """Each position's block, and its place there."""
+        blocks, positions = self.sequence.blocks, range(self.start, self.stop)
+        return [(blocks[at // block_tokens], at % block_tokens) for at in positions]
+
+    @property
+    def is_decode(self) -> bool:
+        """Whether it is a single token of a reply."""
+        return len(self) == 1 and self.start >= self.sequence.prompt_tokens
 
     @property
     def is_last(self) -> bool:

@@ -2,13 +2,42 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
 
 Reduce = Callable[[Tensor], Tensor]
-"""From fp32 residuals [rows, layers, hidden] to [rows, ...]. It runs on the model's device."""
+"""From fp32 residuals [rows, layers, hidden] to [rows, ...], each row by itself.
+
+It runs on the model's device, over the rows of every request that uses it. On a reply's tokens it
+may be recorded and replayed, so there it must only apply tensor operations to fixed weights.
+"""
+
+
+@dataclass(frozen=True)
+class Lens:
+    """What a pass computes for a tap. A pooled tap's rows stay whole, and on the device."""
+
+    layers: tuple[int, ...]
+    reduce: Reduce | None
+    pooled: bool
+
+    def look(self, residuals: Mapping[int, Tensor], rows: Tensor) -> Tensor:
+        """From each layer's [all rows, hidden] to [rows, ...]."""
+        stacked = torch.stack([residuals[n].index_select(0, rows) for n in self.layers], 1).float()
+        return self.reduce(stacked) if self.reduce else stacked
+
+    def deliver(self, seen: Tensor) -> Tensor:
+        return seen if self.pooled else seen.cpu()
+
+
+class Look(NamedTuple):
+    """A lens on some positions of one sequence."""
+
+    lens: Lens
+    start: int
+    stop: int
 
 
 @dataclass(frozen=True)
@@ -59,6 +88,7 @@ class Collector:
 
     def __init__(self, tap: Tap) -> None:
         self.tap = tap
+        self._lens = Lens(tuple(tap.layers), None if tap.pooled else tap.reduce, tap.pooled)
         self._seen = self._accepted = tap.start
         self._held: list[Tensor] = []
         self._total: Tensor | None = None
@@ -69,34 +99,34 @@ class Collector:
         """The next position to see, if there is one."""
         return None if self._seen == self.tap.stop else self._seen
 
-    def observe(self, start: int, stop: int, residuals: Mapping[int, Tensor]) -> None:
-        """See a chunk's [tokens, hidden] residuals. Rows rerun after a preemption count once."""
+    def look(self, stop: int) -> Look | None:
+        """What it has yet to see before `stop`. So rows rerun after a preemption count once."""
         stop = stop if self.tap.stop is None else min(stop, self.tap.stop)
-        if stop > self._seen:
-            rows = slice(self._seen - start, stop - start)
-            self._held.append(torch.stack([residuals[n][rows] for n in self.tap.layers], 1))
-            self._seen = stop
+        return Look(self._lens, self._seen, stop) if stop > self._seen else None
+
+    def observe(self, stop: int, seen: Mapping[Look, Tensor]) -> None:
+        if look := self.look(stop):
+            self._held.append(seen[look])
+            self._seen = look.stop
 
     def accept(self, stop: int) -> Tensor | None:
         """Count in the held rows before `stop`, and return the values that this completes."""
         count = min(stop, self._seen) - self._accepted
         if count <= 0:
             return None
-        held = torch.cat(self._held)
-        rows, self._held = held[:count].float(), [held[count:].clone()]
+        rows = self._held[0] if len(self._held) == 1 else torch.cat(self._held)
+        rows, self._held = (rows[:count], [rows[count:]]) if count < len(rows) else (rows, [])
         self._accepted += count
         if not self.tap.pooled:
-            self._yielded.append(self._reduce(rows))
-            return self._yielded[-1]
-        total = rows.sum(0, keepdim=True)
+            self._yielded.append(rows)
+            return rows
+        total = rows if count == 1 else rows.sum(0, keepdim=True)
         self._total = total if self._total is None else self._total + total
         return None
 
     def result(self) -> Tensor | None:
         """All of the tap's rows, on the CPU, or None if its span was empty."""
-        if self._total is not None:
-            return self._reduce(self._total / (self._accepted - self.tap.start))
-        return torch.cat(self._yielded) if self._yielded else None
-
-    def _reduce(self, rows: Tensor) -> Tensor:
-        return (self.tap.reduce(rows) if self.tap.reduce else rows).cpu()
+        if self._total is None:
+            return torch.cat(self._yielded) if self._yielded else None
+        mean = self._total / (self._accepted - self.tap.start)
+        return (self.tap.reduce(mean) if self.tap.reduce else mean).cpu()

@@ -133,5 +133,5 @@ def play_all(
 
     turns = max((len(script.messages) for script in scripts), default=0)
     tokens = (turns + 2) * (sampling.max_tokens + MESSAGE_TOKENS)
-    shards = batches(scripts, max(1, min(profile.max_batch, profile.kv_tokens // tokens)))
+    shards = batches(scripts, max(1, min(profile.max_batch, profile.nominal_kv_tokens // tokens)))
     return [played for shard in run.map_on_model(stage, work, shards) for played in shard]

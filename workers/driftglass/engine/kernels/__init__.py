@@ -1,0 +1,1 @@
+"""The CPU's fast path: Llama's blocks in C, over weights repacked in 8 bits."""

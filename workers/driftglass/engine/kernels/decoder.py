@@ -1,0 +1,121 @@
+"""A step through the kernels."""
+
+from collections.abc import Sequence
+from ctypes import byref, c_void_p
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from driftglass.engine.cache import KVCache
+from driftglass.engine.kernels.library import Activations, Step
+from driftglass.engine.kernels.packing import PackedLlama, in_huge_pages
+from driftglass.engine.plan import Plan, Results
+from driftglass.engine.sequence import Chunk
+
+BLOCK_TOKENS = 32
+"""As in `attention.h`."""
+SPAN_TOKENS = 8
+"""A prompt's tokens attend this many at a time, sharing each read of the pool."""
+
+
+class KernelDecoder:
+    """The residual stream is in fp32, and keys and values in fp16."""
+
+    def __init__(self, packed: PackedLlama, module: Any, blocks: int) -> None:
+        self._packed, self._config, self._stock = packed, module.config, module.get_decoder()
+        self.cache = KVCache.transposed(
+            self._config, blocks, BLOCK_TOKENS, lambda shape: in_huge_pages(shape, torch.float16)
+        )
+
+    def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
+        """One call, which releases the GIL, for all the layers up to each edited one."""
+        packed, depth = self._packed, chunks[0].sequence.depth
+        hidden = self._stock.embed_tokens(plan.tokens).float()
+        step, _owned = self._step(chunks, hidden, plan.positions)
+        residuals = {layer: torch.empty_like(hidden) for layer in plan.tapped}
+        kept = (c_void_p * depth)()
+        for layer, rows in residuals.items():
+            kept[layer] = rows.data_ptr()
+
+        start, threads = 0, torch.get_num_threads()
+        for last in sorted({depth - 1, *(layer for layer in plan.editors if layer < depth)}):
+            packed.library.run_layers(byref(step), packed.layers, start, last + 1, kept, threads)
+            if last in plan.editors:
+                residuals[last] = plan.editors[last](hidden)
+                hidden.copy_(residuals[last])
+            start = last + 1
+        return plan.results(hidden, residuals, self.logits)
+
+    def logits(self, residuals: Tensor) -> Tensor:
+        packed, rows = self._packed, residuals.float().contiguous()
+        activations, _owned = _activations(*rows.shape)
+        logits = torch.empty(len(rows), packed.head.outputs)
+        packed.library.run_head(
+            rows.data_ptr(),
+            packed.norm,
+            self._config.rms_norm_eps,
+            packed.head,
+            activations,
+            logits.data_ptr(),
+            torch.get_num_threads(),
+        )
+        return logits
+
+    def _step(
+        self, chunks: Sequence[Chunk], hidden: Tensor, positions: Tensor
+    ) -> tuple[Step, list[Tensor]]:
+        """The kernels' view of a step, and the tensors that must outlive their use of it."""
+        config, layer, rows = self._config, self._packed.layers[0], len(hidden)
+        heads, kv_heads = config.num_attention_heads, config.num_key_value_heads
+        spans, blocks = _spans(chunks)
+        cos, sin = self._stock.rotary_emb(hidden, positions[None])
+        widest = max(layer.qkv.outputs, layer.gate_up.outputs, config.hidden_size)
+        activations, owned = _activations(rows, widest)
+        queries = min(SPAN_TOKENS, max(map(len, chunks))) * heads // kv_heads
+        # The odd half block keeps the queries' rows out of each other's cache sets.
+        stride = max(len(c.sequence.blocks) for c in chunks) * BLOCK_TOKENS + BLOCK_TOKENS // 2
+        tensors = {
+            "keys": self.cache.keys,
+            "values": self.cache.values,
+            "spans": torch.tensor(spans, dtype=torch.int32),
+            "blocks": torch.tensor(blocks, dtype=torch.int32),
+            "hidden": hidden,
+            "cos": cos.contiguous(),
+            "sin": sin.contiguous(),
+            "projected": torch.empty(rows, widest),
+            "attended": torch.empty(rows, layer.out.inputs),
+            "scores": torch.empty(torch.get_num_threads(), queries, stride),
+        }
+        step = Step(
+            heads=heads,
+            kv_heads=kv_heads,
+            head_dim=config.head_dim,
+            pool_blocks=self.cache.keys.shape[1],
+            epsilon=config.rms_norm_eps,
+            span_count=len(spans),
+            activations=activations,
+            span_queries=queries,
+            score_stride=stride,
+            **{name: tensor.data_ptr() for name, tensor in tensors.items()},
+        )
+        return step, [*owned, *tensors.values()]
+
+
+def _spans(chunks: Sequence[Chunk]) -> tuple[list[tuple[int, ...]], list[int]]:
+    """Each `Span`, and all the sequences' blocks. Long work goes first, so threads end together."""
+    spans: list[tuple[int, ...]] = []
+    blocks: list[int] = []
+    row = 0
+    for chunk in chunks:
+        for position in range(chunk.start, chunk.stop, SPAN_TOKENS):
+            tokens = min(SPAN_TOKENS, chunk.stop - position)
+            spans.append((row, tokens, position, len(blocks)))
+            row += tokens
+        blocks += chunk.sequence.blocks
+    return sorted(spans, key=lambda span: -span[1] * span[2]), blocks
+
+
+def _activations(rows: int, width: int) -> tuple[Activations, list[Tensor]]:
+    values, scales = torch.empty(rows, width, dtype=torch.int16), torch.empty(rows)
+    return Activations(values.data_ptr(), scales.data_ptr(), rows), [values, scales]

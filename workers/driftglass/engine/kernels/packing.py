@@ -1,0 +1,83 @@
+"""A Llama's weights in 8 bits, laid out in the order that `product.h` reads them."""
+
+import math
+import mmap
+from ctypes import CDLL, c_int
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from driftglass.engine.kernels.library import Layer, Matrix
+
+GROUP = 32
+"""Inputs that share a scale. One scale for a whole row would move scores by more than 0.03."""
+OUTPUTS_AT_ONCE = 512
+
+
+class PackedLlama:
+    """Owns the memory that `layers`, `norm` and `head` point to."""
+
+    def __init__(self, module: Any, library: CDLL) -> None:
+        _check_fit(module)
+        self.library, self._panel = library, c_int.in_dll(library, "panel").value
+        self._owned: list[Tensor] = []
+        decoder = module.get_decoder()
+        self.layers = (Layer * len(decoder.layers))(*map(self._layer, decoder.layers))
+        self.norm = self._vector(decoder.norm)
+        self.head = self._matrix(module.get_output_embeddings())
+
+    def _layer(self, block: Any) -> Layer:
+        attention, mlp = block.self_attn, block.mlp
+        return Layer(
+            attention_norm=self._vector(block.input_layernorm),
+            mlp_norm=self._vector(block.post_attention_layernorm),
+            qkv=self._matrix(attention.q_proj, attention.k_proj, attention.v_proj),
+            out=self._matrix(attention.o_proj),
+            gate_up=self._matrix(mlp.gate_proj, mlp.up_proj),
+            down=self._matrix(mlp.down_proj),
+        )
+
+    def _vector(self, norm: Any) -> int:
+        self._owned.append(norm.weight.detach().float())
+        return self._owned[-1].data_ptr()
+
+    def _matrix(self, *linears: Any) -> Matrix:
+        """Layers that read the same input become one product."""
+        parts = [part for one in linears for part in one.weight.detach().split(OUTPUTS_AT_ONCE)]
+        packed = [pack(part, self._panel) for part in parts]
+        self._owned.append(in_huge_pages((sum(map(len, packed)),), torch.int8))
+        torch.cat(packed, out=self._owned[-1])
+        return Matrix(self._owned[-1].data_ptr(), parts[0].shape[1], sum(map(len, parts)))
+
+
+def pack(weight: Tensor, panel: int) -> Tensor:
+    """From [outputs, inputs] to the bytes of a `Group` for each panel and group of inputs."""
+    groups = weight.float().unflatten(1, (-1, GROUP)).unflatten(0, (-1, panel))
+    scales = (groups.abs().amax(-1, keepdim=True) / 127).half().clamp_(min=2**-24)
+    levels = (groups / scales.float()).round_().clamp_(-127, 127).to(torch.int8)
+    pairs = levels.view(torch.int16)  # [panels, panel, groups, pairs]
+    return (
+        torch.cat([scales.view(torch.int16), pairs], -1)
+        .permute(0, 2, 3, 1)
+        .flatten()
+        .view(torch.int8)
+    )
+
+
+def in_huge_pages(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
+    """A step reads all of this memory, and would miss the TLB at every 4 KiB of it."""
+    memory = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, flags=mmap.MAP_PRIVATE)
+    memory.madvise(mmap.MADV_HUGEPAGE)
+    return torch.frombuffer(memory, dtype=dtype).view(shape)
+
+
+def _check_fit(module: Any) -> None:
+    config = module.config
+    if config.model_type != "llama" or config.hidden_act != "silu":
+        raise ValueError("the kernels are for Llama's architecture")
+    if config.attention_bias or config.mlp_bias:
+        raise ValueError("the kernels take no biases")
+    sizes = (config.hidden_size, config.intermediate_size, config.head_dim, config.vocab_size)
+    if any(size % GROUP for size in sizes):
+        raise ValueError(f"the model's sizes are not all multiples of {GROUP}")

@@ -1,0 +1,69 @@
+"""A step as tensors: what goes into a decoder, and what comes out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+import torch
+from torch import Tensor
+from torch.utils._pytree import tree_map
+
+from driftglass.engine.cache import KVCache
+from driftglass.engine.edits import Editor
+from driftglass.engine.sequence import Chunk
+from driftglass.engine.taps import Lens
+
+Tensors = TypeVar("Tensors")
+
+
+class Results(NamedTuple):
+    finite: Tensor
+    """[rows]"""
+    logits: Tensor
+    """[sampled rows, vocabulary]"""
+    seen: list[Tensor]
+    """[its rows, ...] for each of the plan's lenses."""
+
+
+class Plan(NamedTuple):
+    """A row for each token of a step's chunks, which are laid end to end."""
+
+    tokens: Tensor
+    positions: Tensor
+    sampled: Tensor
+    """The rows that need logits."""
+    lenses: dict[Lens, Tensor]
+    """The rows that each lens looks at."""
+    editors: dict[int, Editor]
+
+    @property
+    def tapped(self) -> set[int]:
+        return {layer for lens in self.lenses for layer in lens.layers}
+
+    def results(
+        self, last: Tensor, residuals: Mapping[int, Tensor], logits: Callable[[Tensor], Tensor]
+    ) -> Results:
+        """From the [rows, hidden] that the last layer and the tapped ones gave."""
+        return Results(
+            # A non-finite value never leaves the residual stream, so the last layer shows them all.
+            last.isfinite().all(-1),
+            logits(last[self.sampled]) if len(self.sampled) else last[:0],
+            [lens.look(residuals, rows) for lens, rows in self.lenses.items()],
+        )
+
+
+class Decoder(Protocol):
+    """One way to run the model's blocks, with a KV cache of its own."""
+
+    cache: KVCache
+
+    def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
+        """The chunks are equally deep, and the shortest come first. The plan is on the CPU."""
+
+    def logits(self, residuals: Tensor) -> Tensor:
+        """From the last layer's [rows, hidden] to [rows, vocabulary]."""
+
+
+def sent(tensors: Tensors, device: torch.device) -> Tensors:
+    """Nested tensors on a device, with no wait for the work that is queued there."""
+    moved: Tensors = tree_map(lambda tensor: tensor.to(device, non_blocking=True), tensors)
+    return moved

@@ -1,0 +1,92 @@
+"""The plain path: transformers' own decoder blocks, on any device and in any precision."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from torch import Tensor
+from transformers import AttentionInterface
+
+from driftglass.engine.attention import Batch
+from driftglass.engine.cache import KVCache
+from driftglass.engine.plan import Plan, Results, sent
+from driftglass.engine.pool import BLOCK_TOKENS
+from driftglass.engine.sequence import Chunk
+
+PAGED_ATTENTION = "driftglass_paged"
+
+
+class Attention(Protocol):
+    def attend(
+        self,
+        layer: int,
+        query: Tensor,
+        key: Tensor,
+        value: Tensor,
+        scaling: float,
+        window: int | None,
+    ) -> Tensor:
+        """Store the new keys and values, then attend. Tensors are [tokens, heads, head_dim]."""
+
+
+class StockBlocks:
+    """Calls the blocks one by one, so that it can edit, tap and stop early."""
+
+    def __init__(self, module: Any) -> None:
+        self.config, self._decoder = module.config.get_text_config(), module.get_decoder()
+        self._head, self.embeddings = module.get_output_embeddings(), self._decoder.embed_tokens
+
+    def forward(self, plan: Plan, attention: Attention, depth: int) -> Results:
+        """It reads no tensor's values, so it can be recorded and replayed."""
+        hidden = self.embeddings(plan.tokens[None])
+        rotations = self._rotations(hidden, plan.positions[None])
+        tapped, residuals = plan.tapped, {}
+        for layer, block in enumerate(self._decoder.layers[:depth]):
+            hidden = block(hidden, position_embeddings=rotations[layer], batch=attention)
+            if layer in plan.editors:
+                hidden = plan.editors[layer](hidden)
+            if layer in tapped:
+                residuals[layer] = hidden[0]
+        return plan.results(hidden[0], residuals, self.logits)
+
+    def logits(self, residuals: Tensor) -> Tensor:
+        logits: Tensor = self._head(self._decoder.norm(residuals.to(self.embeddings.weight)))
+        return logits
+
+    def _rotations(self, hidden: Tensor, positions: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """RoPE's cosines and sines, by layer. Gemma 3's local and global layers differ."""
+        rotary = self._decoder.rotary_emb
+        if self.config.model_type != "gemma3_text":
+            return [rotary(hidden, positions)] * len(self._decoder.layers)
+        by_kind = {kind: rotary(hidden, positions, kind) for kind in set(self.config.layer_types)}
+        return [by_kind[kind] for kind in self.config.layer_types]
+
+
+class PlainDecoder(StockBlocks):
+    def __init__(self, module: Any, blocks: int) -> None:
+        super().__init__(module)
+        allocate = self.embeddings.weight.new_empty
+        self.cache = KVCache.transposed(self.config, blocks, BLOCK_TOKENS, allocate)
+
+    def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
+        batch = Batch(self.cache, chunks, self.config.num_attention_heads)
+        return self.forward(sent(plan, self.cache.keys.device), batch, chunks[0].sequence.depth)
+
+
+def _paged_attention(
+    module: Any,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: None,
+    *,
+    batch: Attention,
+    scaling: float,
+    sliding_window: int | None = None,
+    **_: Any,
+) -> tuple[Tensor, None]:
+    """transformers calls this with [1, heads, tokens, head_dim] tensors, after RoPE."""
+    query, key, value = (states[0].transpose(0, 1) for states in (query, key, value))
+    return batch.attend(module.layer_idx, query, key, value, scaling, sliding_window)[None], None
+
+
+AttentionInterface.register(PAGED_ATTENTION, _paged_attention)
