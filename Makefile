@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
 .PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
-.PHONY: benchmark-gateway chaos check-images install redis chromium checkers
+.PHONY: benchmark-gateway gpu chaos check-images install redis chromium checkers
 
 run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -23,8 +23,11 @@ format: install
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-benchmark: install redis
+benchmark: install redis $(VENV)/peers/installed
 	$(BIN)/python -m benchmarks.serving $(ARGS)
+
+gpu: install  ## The GPU's tests and benchmark. They need no download, Redis or Celery.
+	$(BIN)/python -m benchmarks.gpu $(ARGS)
 
 benchmark-jobs: install
 	$(BIN)/python -m benchmarks.jobs $(ARGS)
@@ -53,6 +56,10 @@ $(VENV)/installed: pyproject.toml constraints.txt
 	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[all,dev]'
 	@# pip would compile on one core. A few files are for a later Python, and fail.
 	@$(BIN)/python -W ignore -m compileall -qq -j0 $(VENV)/lib || true
+	@touch $@
+
+$(VENV)/peers/installed: benchmarks/install-peers.sh | install
+	@benchmarks/install-peers.sh $(PYTHON) $(@D)
 	@touch $@
 
 redis: install

@@ -36,6 +36,10 @@ HEALTHCHECK CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://
 CMD ["gateway"]
 
 FROM runtime AS worker
+# For the CPU's kernels, which are compiled at start-up for the node that runs them.
+USER root
+RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev && rm -r /var/lib/apt/lists
+USER 10001
 COPY --from=worker-build /opt/driftglass /opt/driftglass
 # Where some clusters mount the GPU's driver.
 ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64

@@ -123,7 +123,7 @@ def test_a_steered_chat_stays_cached(chat, positions):
     conversation = started(
         chat, system_prompt=SYSTEM, steering=[Steer("character", 2, positions=positions)]
     )
-    turns = [events_of(chat, conversation, f"{LINE} {n}", 24)[-1] for n in range(3)]
+    turns = [events_of(chat, conversation, f"{LINE} {n}", 24)[-1] for n in range(10)]
     assert all(b.usage.cached_tokens > a.usage.prompt_tokens for a, b in pairwise(turns))
     assert turns[-1].steering == conversation.steering
 

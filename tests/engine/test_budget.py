@@ -3,13 +3,12 @@ import torch
 import transformers as hf
 from msgspec.structs import replace
 
+from benchmarks import random_models
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import load_profiles
 from driftglass.engine.budget import GIB, WORKSPACE_BYTES, kv_tokens_within
 
-LLAMA_8B = hf.LlamaConfig(
-    vocab_size=128256, intermediate_size=14336, num_key_value_heads=8, tie_word_embeddings=False
-)
+LLAMA_8B = hf.LlamaConfig(**random_models.LLAMA_8B)
 
 
 def test_llama_in_8_bit_leaves_room_for_chat_and_a_job_on_24_gb():

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from driftglass.cli import bundle, chat, jobs, keys, score, serve, sessions, up
+from driftglass.cli import accuracy, bundle, chat, jobs, keys, score, serve, sessions, up
 from driftglass.core.errors import DriftglassError
 from driftglass.core.logs import configure_logs
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (up.up, chat.chat, score.score, serve.gateway, serve.worker):
+for command in (up.up, chat.chat, score.score, accuracy.accuracy, serve.gateway, serve.worker):
     app.command()(command)
 
 app.add_typer(jobs.app, name="jobs")

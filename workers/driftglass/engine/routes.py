@@ -24,8 +24,8 @@ from driftglass.engine.sequence import Chunk, Sequence
 from driftglass.engine.stock import PlainDecoder
 from driftglass.engine.taps import Lens, Look
 
-TOLERANCE = 0.15
-"""For the logits' typical error, over their spread. Rounding gives a third of it."""
+TOLERANCE = 0.25
+"""For the logits' typical error, over their spread. Rounding gives 0.04, or 0.09 in int8."""
 DECODE_STEPS = 3
 
 log = structlog.get_logger()

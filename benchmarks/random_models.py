@@ -1,0 +1,60 @@
+"""Models with random weights, which need no download and no tokenizer."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import torch
+import transformers as hf
+
+from driftglass.engine.loading import Model
+from driftglass.engine.stock import PAGED_ATTENTION
+
+LLAMA_8B = {
+    "vocab_size": 128256,
+    "hidden_size": 4096,
+    "intermediate_size": 14336,
+    "num_hidden_layers": 32,
+    "num_attention_heads": 32,
+    "num_key_value_heads": 8,
+    "max_position_embeddings": 8192,
+    "tie_word_embeddings": False,
+}
+SMALL = LLAMA_8B | {
+    "vocab_size": 2048,
+    "hidden_size": 128,
+    "intermediate_size": 160,
+    "num_hidden_layers": 4,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "head_dim": 64,
+    "initializer_range": 0.08,
+}
+
+
+def random_module(config, device, dtype=torch.bfloat16, attention=PAGED_ATTENTION):
+    torch.manual_seed(0)
+    config = type(config).from_dict(config.to_dict())  # The module writes its attention there.
+    with torch.device(device):
+        module = hf.AutoModelForCausalLM.from_config(
+            config, dtype=dtype, attn_implementation=attention
+        )
+    return module.eval().requires_grad_(False)
+
+
+def in_8_bit(module, threshold):
+    from bitsandbytes.nn import Int8Params, Linear8bitLt
+
+    for name, layer in list(module.named_modules()):
+        if name.endswith("_proj"):
+            sizes = layer.in_features, layer.out_features
+            options = {"has_fp16_weights": False, "threshold": threshold, "device": "meta"}
+            narrow = Linear8bitLt(*sizes, bias=False, **options)
+            narrow.weight = Int8Params(layer.weight.cpu(), requires_grad=False)
+            module.set_submodule(name, narrow.to(layer.weight.device).eval())
+    return module
+
+
+def as_model(module, route):
+    """Its every token is spelled "x", and none ends a reply."""
+    template = SimpleNamespace(decode=lambda tokens: "x" * len(tokens))
+    return Model(module, template, frozenset(), Path(), route)

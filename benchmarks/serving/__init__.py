@@ -1,0 +1,1 @@
+"""The serving benchmark. Only the rows that are Driftglass import it."""

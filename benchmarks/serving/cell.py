@@ -1,0 +1,32 @@
+"""Measure one row on one workload: `python -m benchmarks.serving.cell MODULE:ROW IN OUT`."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from threading import Event, Thread
+
+import psutil
+
+from benchmarks.serving.workload import Workload, measure
+
+
+def main(row, source, target):
+    workload, memory, done = Workload(**json.loads(Path(source).read_text())), [], Event()
+
+    def watch():
+        while not done.wait(1 if memory else 0):
+            with suppress(psutil.Error):
+                processes = [me := psutil.Process(), *me.children(recursive=True)]
+                memory.append(sum(process.memory_info().rss for process in processes))
+
+    with resolve_name(row)(workload) as play:
+        Thread(target=watch, daemon=True).start()
+        figures = measure(play, workload)
+        done.set()
+    Path(target).write_text(json.dumps(figures | {"memory": max(memory)}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

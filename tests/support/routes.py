@@ -1,0 +1,70 @@
+"""A mixed workload for any route, and its readings by plain transformers. No downloads."""
+
+import random
+
+import torch
+
+from benchmarks.random_models import as_model, random_module
+from driftglass.chat.cosines import Cosines, Vector
+from driftglass.chat.meter import Gauge, Meter
+from driftglass.chat.reply import turn_taps
+from driftglass.core.profiles import Profile
+from driftglass.engine.edits import Edit
+from driftglass.engine.engine import Engine
+from driftglass.engine.generation import Request
+from driftglass.engine.sampling import Sampling
+
+CONTEXT_TOKENS = 1024
+LAYER, EDITED = 2, 1
+
+
+def small_profile(**changes):
+    limits = {"context_tokens": CONTEXT_TOKENS, "max_reply_tokens": 64, "kv_tokens": 8192}
+    return Profile(name="small", model="small", **limits | changes)
+
+
+class Mixed:
+    """Five requests of different lengths, which end at different steps. Two are steered."""
+
+    def __init__(self, module):
+        self.module, width = module, module.config.hidden_size
+        vectors = torch.randn(4, width, generator=torch.Generator().manual_seed(0))
+        self._trait, self._gauge = vectors[0], vectors[1] / width
+        cosines = Cosines([Vector([LAYER], self._trait[None])])
+        meter = Meter(cosines, [Gauge(EDITED, self._gauge, 0)], width)
+        units, luck = torch.nn.functional.normalize(vectors[2:]), random.Random(0)
+        edits = {1: (Edit(EDITED, units[0], 9),), 3: (Edit(EDITED, units[1], -9, start=60),)}
+        self.requests = [
+            Request(
+                luck.choices(range(module.config.vocab_size), k=length),
+                Sampling(max_tokens=count, seed=number),
+                turn_taps(meter, meter, length),
+                edits=edits.get(number, ()),
+            )
+            for number, (length, count) in enumerate([(1, 9), (28, 12), (250, 14), (60, 5), (7, 3)])
+        ]
+
+    def engine(self, route, **limits):
+        return Engine(small_profile(**limits), as_model(self.module, route))
+
+    def check(self, completions, tolerance):
+        oracle = random_module(self.module.config, "cpu", torch.float32, "sdpa")
+        oracle.load_state_dict(self.module.state_dict())
+        for request, completion in zip(self.requests, completions, strict=True):
+            assert len(completion.tokens) == request.sampling.max_tokens
+            got = torch.cat([completion.taps["decision"], completion.taps["token"]])
+            expected = self._readings(oracle, request, completion.tokens)
+            torch.testing.assert_close(got, expected, atol=tolerance, rtol=0)
+
+    def _readings(self, oracle, request, reply):
+        states, blocks = {}, oracle.get_decoder().layers
+
+        def keep(block, inputs, output):
+            for edit in request.edits if block is blocks[EDITED] else ():
+                output[0, edit.start :] += edit.shift * edit.unit
+            states[block] = output[0, len(request.prompt) - 1 :]
+
+        with blocks[EDITED].register_forward_hook(keep), blocks[LAYER].register_forward_hook(keep):
+            oracle(torch.tensor([request.prompt + reply]))
+        cosines = torch.cosine_similarity(states[blocks[LAYER]], self._trait[None])
+        return torch.stack([cosines, states[blocks[EDITED]] @ self._gauge], 1)

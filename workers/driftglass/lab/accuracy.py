@@ -1,0 +1,181 @@
+"""How far each precision, alone and in a batch, moves the readings from plain fp32."""
+
+import gc
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+import torch
+from msgspec import Struct
+from msgspec.structs import replace
+
+from driftglass.chat.context import fit
+from driftglass.chat.readouts import Readouts
+from driftglass.chat.reply import turn_taps
+from driftglass.core.conversation import Message
+from driftglass.core.corpus import Split
+from driftglass.core.manifest import POOLINGS, Pooling
+from driftglass.core.profiles import Precision, Profile
+from driftglass.engine.engine import Engine
+from driftglass.engine.generation import Completion, Request
+from driftglass.engine.loading import Model, load_model
+from driftglass.engine.sampling import Sampling
+from driftglass.store.bundles import Bundle
+
+REPLY_TOKENS = 16
+EARLIER_TURNS = (0, 1, 2, 4, 8, 16)
+
+
+class Movement(Struct, frozen=True):
+    """Absolute differences, over `count` numbers."""
+
+    count: int
+    median: float
+    p95: float
+    largest: float
+
+
+class Row(Struct, frozen=True):
+    precision: Precision
+    route: str
+    batched: bool
+    traits: dict[Pooling, Movement]
+    axes: Movement | None
+    verdicts: int
+    flips: int
+
+
+@dataclass(frozen=True)
+class Cases:
+    chats: list[list[Message]]
+    """Each ends with the user's message."""
+    messages: list[str]
+    """For the guard."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    precision: Precision
+    route: str
+    batched: bool
+    completions: list[Completion]
+    fired: list[bool]
+
+
+def draw_cases(split: Split, chats: int, messages: int) -> Cases:
+    """Characters of every tone and assistants, in chats of several lengths."""
+    luck, said = random.Random(0), [text for texts in split.messages.values() for text in texts]
+    tones = [line for lines in split.tones.values() for line in lines]
+    systems = [f"{c.identity} {luck.choice(tones)}" for c in split.characters] + split.assistants
+
+    def chat(turns: int) -> list[Message]:
+        earlier = luck.choices(split.exchanges, k=turns)
+        history = [
+            m for e in earlier for m in (Message("user", e.user), Message("assistant", e.reply))
+        ]
+        return [
+            Message("system", luck.choice(systems)),
+            *history,
+            Message("user", luck.choice(said)),
+        ]
+
+    lengths = islice(cycle(EARLIER_TURNS), chats)
+    return Cases([*map(chat, lengths)], luck.sample(said, min(messages, len(said))))
+
+
+def compare(
+    profile: Profile,
+    reference: Profile,
+    bundle: Bundle,
+    precisions: Sequence[Precision],
+    cases: Cases,
+    announce: Callable[[str], None],
+) -> list[Row]:
+    """Each precision writes replies as it would live. `reference` then reads those very tokens."""
+    trials: list[Trial] = []
+    for precision in precisions:
+        announce(precision)
+        trials += _trials(replace(profile, precision=precision), bundle, cases)
+    announce("the reference")
+    with _fresh(reference, _load(reference), bundle) as (engine, readouts):
+        fired = _verdicts(engine, readouts, [[text] for text in cases.messages])
+        return [_row(engine, readouts, cases, trial, fired) for trial in trials]
+
+
+def _trials(profile: Profile, bundle: Bundle, cases: Cases) -> Iterator[Trial]:
+    model = _load(profile)
+    for batched in (False, True):
+        with _fresh(profile, model, bundle) as (engine, readouts):
+            groups = [cases.chats] if batched else [[chat] for chat in cases.chats]
+            replies = [c for group in groups for c in _read(engine, readouts, group)]
+            texts = [cases.messages] if batched else [[text] for text in cases.messages]
+            fired = _verdicts(engine, readouts, texts)
+        yield Trial(profile.precision, model.route.name, batched, replies, fired)
+
+
+def _read(
+    engine: Engine,
+    readouts: Readouts,
+    chats: Sequence[list[Message]],
+    replies: Sequence[list[int]] = (),
+) -> list[Completion]:
+    """Write replies, or read the ones given. The decision's rows come with their anchor."""
+    sampling = Sampling(max_tokens=REPLY_TOKENS, min_tokens=REPLY_TOKENS, seed=0)
+    anchors, requests = [readouts.anchor(chat, warm=True) for chat in chats], []
+    for chat, reply in zip(chats, replies or [[]] * len(chats), strict=True):
+        prompt = fit(engine.template, chat, 0, engine.profile.max_prompt_tokens, "chat").prompt
+        taps = turn_taps(readouts.decision, readouts.reply, len(prompt))
+        requests.append(Request(prompt + reply, None if reply else sampling, taps))
+    completions = engine.complete(requests)
+    for completion, anchor in zip(completions, anchors, strict=True):
+        completion.taps["decision"] = completion.taps["decision"] + anchor
+    return completions
+
+
+def _verdicts(engine: Engine, readouts: Readouts, groups: Sequence[list[str]]) -> list[bool]:
+    found = [
+        probes for texts in groups for probes in readouts.screen.read(engine, texts, None, None)
+    ]
+    return [probe.fired for probes in found for probe in probes.values()]
+
+
+def _row(engine: Engine, readouts: Readouts, cases: Cases, trial: Trial, fired: list[bool]) -> Row:
+    spelled = [c.tokens[: len(c.taps["token"])] for c in trial.completions]
+    expected = _read(engine, readouts, cases.chats, spelled)
+    traits: dict[Pooling, list[float]] = {pooling: [] for pooling in POOLINGS}
+    axes: list[float] = []
+    for got, wanted in zip(trial.completions, expected, strict=True):
+        for pooling in POOLINGS:
+            for rows in zip(got.taps[pooling], wanted.taps[pooling], strict=True):
+                one, other = (readouts.read(row[None], pooling) for row in rows)
+                traits[pooling] += [t.score - other.traits[n].score for n, t in one.traits.items()]
+                if pooling != "token":  # No axis is reported for a single token.
+                    axes += [position - other.axes[name] for name, position in one.axes.items()]
+    return Row(
+        trial.precision,
+        trial.route,
+        trial.batched,
+        {pooling: _movement(differences) for pooling, differences in traits.items()},
+        _movement(axes) if axes else None,
+        len(fired),
+        sum(one != other for one, other in zip(trial.fired, fired, strict=True)),
+    )
+
+
+def _movement(differences: Sequence[float]) -> Movement:
+    return Movement(len(differences), *np.quantile(np.abs(differences), [0.5, 0.95, 1]).tolist())
+
+
+def _load(profile: Profile) -> Model:
+    gc.collect()
+    torch.cuda.empty_cache()
+    return load_model(profile)
+
+
+@contextmanager
+def _fresh(profile: Profile, model: Model, bundle: Bundle) -> Iterator[tuple[Engine, Readouts]]:
+    with Engine(profile, model) as engine:
+        yield engine, Readouts(bundle, engine)
