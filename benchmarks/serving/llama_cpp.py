@@ -40,7 +40,8 @@ def llama_cpp(workload, program="llama-server"):
         body["repeat_penalty"] = body.pop("repetition_penalty")
         tokens = []
         with client.stream("POST", "/completion", json=body) as response:
-            for line in filter(None, response.raise_for_status().iter_lines()):
+            lines = response.raise_for_status().iter_lines()
+            for line in (line for line in lines if line.startswith("data: ")):
                 event = json.loads(line.removeprefix("data: "))
                 if not event["stop"]:
                     tokens += event["tokens"]
