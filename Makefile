@@ -4,12 +4,12 @@ BIN := $(VENV)/bin
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
 .PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
-.PHONY: benchmark-gateway gpu chaos check-images install redis chromium checkers
+.PHONY: benchmark-gateway gpu chaos check-images install redis chromium checkers compiler
 
 run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
 
-test: lint redis chromium checkers  ## Every check. Pass pytest's flags as ARGS="-k drift".
+test: lint redis chromium checkers compiler  ## Every check. Pass pytest's flags as ARGS="-k drift".
 	@# Job workers lower their own priority, and would starve beside tests far above them.
 	OMP_NUM_THREADS=1 nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
@@ -23,7 +23,7 @@ format: install
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-benchmark: install redis $(VENV)/peers/installed
+benchmark: install redis compiler $(VENV)/peers/installed
 	$(BIN)/python -m benchmarks.serving $(ARGS)
 
 gpu: install  ## The GPU's tests and benchmark. They need no download, Redis or Celery.
@@ -70,3 +70,6 @@ chromium: install
 
 checkers: install
 	@deploy/install-checkers.sh $(VENV)/checkers
+
+compiler:
+	@deploy/install-compiler.sh

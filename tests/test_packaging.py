@@ -1,8 +1,11 @@
+import os
 import subprocess
 import sys
 import sysconfig
 import venv
 from pathlib import Path
+
+import torch
 
 from tests.support.stack import Stack
 
@@ -24,8 +27,11 @@ def test_a_built_wheel_serves_a_turn_outside_the_checkout(tmp_path):
 
     roots = run(python, "-c", "import driftglass; print(*driftglass.__path__)")
     assert roots.strip() == str(packages / "driftglass")
-    with Stack(tmp_path, command=[tmp_path / "env/bin/driftglass"]) as stack:
+    built_in = {"DRIFTGLASS_PROFILES_FILE": os.devnull}
+    with Stack(tmp_path, env=built_in, command=[tmp_path / "env/bin/driftglass"]) as stack:
         assert len(stack.api.turn(stack.api.session())["reading"]["traits"]) == 6
+    if torch.cpu.get_capabilities().get("avx2"):
+        assert "fast path is on" in stack.log.read_text()
 
 
 def test_the_command_line_and_the_gateway_load_without_the_workers_libraries():
