@@ -15,6 +15,7 @@ from driftglass.engine.budget import kv_tokens
 from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.generation import Completion, Generation, Request
 from driftglass.engine.loading import Model, load_model
+from driftglass.engine.openmp import dismiss_helpers
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.runner import Output, Runner
 from driftglass.engine.scheduler import Scheduler
@@ -41,6 +42,7 @@ class Engine:
         self._changed = Condition()
         self._thread = Thread(target=self._loop, name="engine", daemon=True)
         self._thread.start()
+        dismiss_helpers()
 
     def __enter__(self) -> Self:
         return self
@@ -77,6 +79,7 @@ class Engine:
         for request in requests:
             self._check(request)
         generations = [Generation(request, self.model, self.runner.layers) for request in requests]
+        dismiss_helpers()
         with self._changed:
             if self._closed:
                 raise EngineStopped
