@@ -72,7 +72,8 @@ class ChatWorker:
                     bound_contextvars(request_id=terms.request, task=terms.id),
                     self._quarantine.alone() if terms.suspect else nullcontext(),
                 ):
-                    if terms.suspect:
+                    # The suspect before it may have stopped the engine, which is not its doing.
+                    if terms.suspect and self._engine.alive:
                         self._claims.isolate(claim)
                     answer(self._chat, self._claims, claim)
 
