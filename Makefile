@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+FEWER_PAGE_FAULTS := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x20000000
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
 .PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
@@ -11,7 +12,8 @@ run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--por
 
 test: lint redis chromium checkers compiler  ## Every check. Pass pytest's flags as ARGS="-k drift".
 	@# Job workers lower their own priority, and would starve beside tests far above them.
-	OMP_NUM_THREADS=1 nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
+		nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import shutil
 import subprocess
 import tempfile
@@ -25,6 +26,7 @@ SLOWEST_FILES = ("service/test_jobs", "test_faults", "cluster/", "test_up", "pag
 def pytest_collection_modifyitems(items):
     """Long files go first, so that none is left running alone at the end."""
     items.sort(key=lambda item: [name not in item.nodeid for name in SLOWEST_FILES])
+    gc.freeze()  # All is imported by now, and need not be walked at each collection.
 
 
 @pytest.fixture(scope="session")

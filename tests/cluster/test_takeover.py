@@ -11,7 +11,7 @@ from driftglass.store import keys
 from tests.support import faults
 from tests.support.stack import api_at, assert_problem, eventually, text_of
 
-# A random model's tokens are so evenly likely that, without top_k, rounding would reorder them.
+# Without top_k, rounding would reorder a random model's many unlikely tokens.
 REPLY = {"min_tokens": 100, "max_tokens": 100, "temperature": 1, "top_k": 5, "seed": 7}
 
 

@@ -83,7 +83,9 @@ def tiny(kind, folder):
         ),
     }[kind]()
     torch.manual_seed(0)
-    hf.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    model = hf.AutoModelForCausalLM.from_config(config)
+    model.lm_head.weight.data *= 4  # With evenly likely tokens, each draw sorts the vocabulary.
+    model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return smol(name=kind, model=kind, folder=str(folder))
 

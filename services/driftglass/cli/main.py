@@ -1,5 +1,6 @@
 """The `driftglass` command. Commands import their heavy parts late, so the base install works."""
 
+import atexit
 import gc
 import sys
 
@@ -26,6 +27,7 @@ app.add_typer(sessions.app, name="sessions")
 
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, a quarter of importing torch goes on collecting.
+    atexit.register(gc.freeze)  # Or a last collection of all that takes a second.
     configure_logs()
     try:
         app(prog_name="driftglass")
