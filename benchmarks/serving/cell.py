@@ -2,7 +2,8 @@
 
 import json
 import sys
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import Event, Thread
@@ -21,7 +22,10 @@ def main(row, source, target):
                 processes = [me := psutil.Process(), *me.children(recursive=True)]
                 memory.append(sum(process.memory_info().rss for process in processes))
 
-    with resolve_name(row)(workload) as play:
+    with ExitStack() as stack:
+        # A thread that lived on would keep its OpenMP helpers, and those slow every other thread's.
+        with ThreadPoolExecutor(1) as loader:
+            play = loader.submit(stack.enter_context, resolve_name(row)(workload)).result()
         Thread(target=watch, daemon=True).start()
         figures = measure(play, workload)
         done.set()
