@@ -32,7 +32,9 @@ def llama_cpp(workload, program="llama-server"):
     command = [program, "--model", gguf_path(workload.folder), "--port", port, *FLAGS]
     command += ["--parallel", slots, "--threads", threads]
     command += ["--ctx-size", slots * (room + workload.reply_tokens + 1)]
-    client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False)
+    fresh = httpx.Limits(max_keepalive_connections=0)  # It may hang up after a stream.
+    url = f"http://127.0.0.1:{port}"
+    client = httpx.Client(base_url=url, timeout=None, limits=fresh, trust_env=False)
 
     def reply(number, prompt, count, clock):
         body = {"prompt": prompt, "n_predict": count, "id_slot": number, "seed": len(prompt)}
