@@ -176,7 +176,9 @@ def test_only_replies_on_their_prompts_side_are_kept(endpoint, open_lab):
     assert counts["used"] == "examples"
 
     endpoint.answer = lambda prompt: "50"
-    counts = lab.run(spec | {"sizes": sizes, "seed": 1}).result["replies"]["verbosity"]
+    lab = open_lab(data="with no cached verdicts")
+    lab.add_trait(VERBOSITY)
+    counts = lab.run(spec | {"sizes": sizes}).result["replies"]["verbosity"]
     assert (counts["kept_positive"], counts["kept_negative"], counts["used"]) == (4, 4, "rollouts")
 
 
