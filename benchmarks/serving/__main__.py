@@ -127,12 +127,12 @@ def main():
     for count in args.chats:
         chats = [(chat["system_prompt"], chat["messages"][: args.turns]) for chat in CHATS[:count]]
         compare(f"{count} chat{'s' * (count > 1)}", chats, rows)
+    messages = [message for chat in CHATS for message in chat["messages"]]
     if args.long_turns:
-        messages = [message for chat in CHATS for message in chat["messages"]][: args.long_turns]
-        chat = CHATS[0]["system_prompt"], messages
-        compare(f"{len(messages)} turns", [chat], [row for row in rows if row.fast])
+        chat = CHATS[0]["system_prompt"], messages[: args.long_turns]
+        compare(f"{len(chat[1])} turns", [chat], [row for row in rows if row.fast])
     if "overheads" in args.rows:
-        found = overheads(profile.name, max(args.chats))
+        found = overheads(profile.name, messages, max(args.chats))
         for count, (cost, error) in found["readings"].items():
             print(f"Readings add {cost:.1%} (standard error {error:.1%}) at a batch of {count}.")
         print(f"A prompt of {LONG_PROMPT_TOKENS} tokens stalls a stream {found['stall']:.2f} s.")

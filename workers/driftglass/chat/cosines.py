@@ -38,6 +38,8 @@ class Cosines:
             places = [self.layers.index(layer) for layer in v.layers]
             length = parts.norm() * (len(parts) * len(places)) ** 0.5
             weights[: len(parts), column, places] = parts / length
+        self.weights = weights[0]
+        """[vectors, layers, hidden], for residuals of unit length."""
         self._weights = weights.flatten(2).mT
         self._anchored = any(vector.anchor is not None for vector in vectors)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from statistics import fmean
 
 from safetensors.torch import load
 from torch import Tensor
@@ -67,7 +68,7 @@ class Readouts:
 
     def read(self, rows: Tensor, pooling: Pooling) -> Reading:
         """`rows` is [rows, columns], as a meter yields it. Several rows are averaged."""
-        values = iter(rows.mean(0).tolist())
+        values = map(fmean, zip(*rows.tolist(), strict=True))
         probes = self._probes if pooling == "decision" else []
         return Reading(
             {t.name: read_trait(t, t.scales[pooling], next(values)) for t in self.traits},

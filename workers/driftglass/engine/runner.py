@@ -47,14 +47,12 @@ class Runner:
         chunks = [work.chunk for work in works]
         ends = list(accumulate(map(len, chunks)))
         rows: dict[Lens, list[int]] = {}
-        places: list[dict[Look, slice]] = []
+        shares: dict[Lens, list[int]] = {}
         for work, end in zip(works, ends, strict=True):
             offset = end - work.chunk.stop
-            places.append({})
-            for look in work.looks:
-                taken = rows.setdefault(look.lens, [])
-                places[-1][look] = slice(len(taken), len(taken) + look.stop - look.start)
-                taken += range(look.start + offset, look.stop + offset)
+            for lens, start, stop in work.looks:
+                rows.setdefault(lens, []).extend(range(start + offset, stop + offset))
+                shares.setdefault(lens, []).append(stop - start)
 
         sampled = [end - 1 for work, end in zip(works, ends, strict=True) if work.draw]
         plan = Plan(
@@ -70,15 +68,18 @@ class Runner:
         draws = [work.draw for work in works if work.draw]
         tokens = iter(sample(results.logits[: len(draws)], draws) if draws else ())
         finite = results.finite.tolist()
-        seen = {lens: lens.deliver(some) for lens, some in zip(rows, results.seen, strict=True)}
+        seen = {
+            lens: iter(lens.deliver(some, shares[lens]))
+            for lens, some in zip(rows, results.seen, strict=True)
+        }
         return [
             Output(
                 work.chunk,
                 all(finite[end - len(work.chunk) : end]),
-                {look: seen[look.lens][place] for look, place in own.items()},
+                {look: next(seen[look.lens]) for look in work.looks},
                 next(tokens) if work.draw else None,
             )
-            for work, end, own in zip(works, ends, places, strict=True)
+            for work, end in zip(works, ends, strict=True)
         ]
 
     def logits(self, residuals: Tensor) -> Tensor:

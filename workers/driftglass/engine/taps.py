@@ -14,6 +14,9 @@ It runs on the model's device, over the rows of every request that uses it. On a
 may be recorded and replayed, so there it must only apply tensor operations to fixed weights.
 """
 
+UNSUMMED_ROWS = 32
+"""A mean adds up its rows in groups: a tensor operation per request and token slows a step."""
+
 
 @dataclass(frozen=True)
 class Lens:
@@ -28,8 +31,10 @@ class Lens:
         stacked = torch.stack([residuals[n].index_select(0, rows) for n in self.layers], 1).float()
         return self.reduce(stacked) if self.reduce else stacked
 
-    def deliver(self, seen: Tensor) -> Tensor:
-        return seen if self.pooled else seen.cpu()
+    def deliver(self, seen: Tensor, shares: list[int]) -> Sequence[Tensor]:
+        """Each look's rows. Any left over are a fixed shape's padding."""
+        seen = seen if self.pooled else seen.cpu()
+        return seen.split_with_sizes([*shares, len(seen) - sum(shares)])
 
 
 class Look(NamedTuple):
@@ -91,8 +96,7 @@ class Collector:
         self._lens = Lens(tuple(tap.layers), None if tap.pooled else tap.reduce, tap.pooled)
         self._seen = self._accepted = tap.start
         self._held: list[Tensor] = []
-        self._total: Tensor | None = None
-        self._yielded: list[Tensor] = []
+        self._kept: list[Tensor] = []
 
     @property
     def wanted(self) -> int | None:
@@ -117,16 +121,19 @@ class Collector:
         rows = self._held[0] if len(self._held) == 1 else torch.cat(self._held)
         rows, self._held = (rows[:count], [rows[count:]]) if count < len(rows) else (rows, [])
         self._accepted += count
+        self._kept.append(rows)
         if not self.tap.pooled:
-            self._yielded.append(rows)
             return rows
-        total = rows if count == 1 else rows.sum(0, keepdim=True)
-        self._total = total if self._total is None else self._total + total
+        if count > 1 or len(self._kept) > UNSUMMED_ROWS:
+            self._kept = [torch.cat(self._kept).sum(0, keepdim=True)]
         return None
 
     def result(self) -> Tensor | None:
         """All of the tap's rows, on the CPU, or None if its span was empty."""
-        if self._total is None:
-            return torch.cat(self._yielded) if self._yielded else None
-        mean = self._total / (self._accepted - self.tap.start)
+        if not self._kept:
+            return None
+        rows = torch.cat(self._kept)
+        if not self.tap.pooled:
+            return rows
+        mean = rows.sum(0, keepdim=True) / (self._accepted - self.tap.start)
         return (self.tap.reduce(mean) if self.tap.reduce else mean).cpu()
