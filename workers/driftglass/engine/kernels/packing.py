@@ -29,23 +29,24 @@ class PackedLlama:
 
     def _layer(self, block: Any) -> Layer:
         attention, mlp = block.self_attn, block.mlp
+        stretch = _stretch(attention.v_proj.weight.detach())
         return Layer(
-            attention_norm=self._vector(block.input_layernorm),
+            attention_norm=self._vector(block.input_layernorm, 1 / stretch),
             mlp_norm=self._vector(block.post_attention_layernorm),
-            qkv=self._matrix(attention.q_proj, attention.k_proj, attention.v_proj),
+            qkv=self._matrix(attention.q_proj, attention.k_proj, attention.v_proj, by=stretch),
             out=self._matrix(attention.o_proj),
             gate_up=self._matrix(mlp.gate_proj, mlp.up_proj),
             down=self._matrix(mlp.down_proj),
         )
 
-    def _vector(self, norm: Any) -> int:
-        self._owned.append(norm.weight.detach().float())
+    def _vector(self, norm: Any, by: Tensor | float = 1) -> int:
+        self._owned.append(norm.weight.detach().float() * by)
         return self._owned[-1].data_ptr()
 
-    def _matrix(self, *linears: Any) -> Matrix:
+    def _matrix(self, *linears: Any, by: Tensor | None = None) -> Matrix:
         """Layers that read the same input become one product."""
         parts = [part for one in linears for part in one.weight.detach().split(OUTPUTS_AT_ONCE)]
-        packed = [pack(part, self._panel) for part in parts]
+        packed = [pack(part if by is None else part * by, self._panel) for part in parts]
         self._owned.append(in_huge_pages((sum(map(len, packed)),), torch.int8))
         torch.cat(packed, out=self._owned[-1])
         return Matrix(self._owned[-1].data_ptr(), parts[0].shape[1], sum(map(len, parts)))
@@ -63,6 +64,17 @@ def pack(weight: Tensor, panel: int) -> Tensor:
         .flatten()
         .view(torch.int8)
     )
+
+
+def _stretch(values: Tensor) -> Tensor:
+    """[inputs]: what to multiply attention's weights by, and divide its inputs by.
+
+    The values' weights are small for just those inputs that are large, and there rounding does the
+    most harm. Stretched, they keep more of their bits.
+    """
+    sizes = values.float().norm(dim=0) + 1e-12
+    stretch: Tensor = (sizes.median() / sizes).clamp(1 / 8, 64) ** (2 / 3)
+    return stretch
 
 
 def in_huge_pages(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
