@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from driftglass.chat.readouts import Readouts
+from driftglass.chat.scoring import score
 from driftglass.core.conversation import Message
 from driftglass.core.errors import Conflict, SetupError
 from driftglass.core.history import History
@@ -114,8 +115,10 @@ def test_a_profile_that_goes_back_to_an_earlier_model_finds_that_models_bundle(t
 def test_shipped_vectors_tell_apart_personas_that_they_were_not_made_from(chat):
     personas = json.loads((Path(__file__).parents[1] / "support/personas.json").read_text())
 
+    readouts = Readouts(chat.bundles.get(chat.bundles.active(smol()).id), chat.engine)
+
     def raw(prompt, trait):
-        return chat.score([Message("system", prompt)]).baseline.traits[trait].raw
+        return score(chat.engine, readouts, [Message("system", prompt)]).baseline.traits[trait].raw
 
     right = [
         raw(pair["positive"], trait) > raw(pair["negative"], trait)

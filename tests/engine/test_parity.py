@@ -74,11 +74,18 @@ class Case:
         return completions
 
 
-@pytest.fixture(scope="module", params=["smol", "gemma3_text", "gemma3", "qwen3"])
+@pytest.fixture(scope="module", params=["llama", "gemma3_text", "gemma3", "qwen3"])
 def case(request, tmp_path_factory):
     """The tiny Gemmas have a sliding window of 40 tokens, which most prompts here pass."""
-    kind = request.param
-    return Case(smol() if kind == "smol" else tiny(kind, tmp_path_factory.mktemp(kind)))
+    return Case(tiny(request.param, tmp_path_factory.mktemp(request.param)))
+
+
+def test_on_real_weights_in_a_batch_in_chunks_and_from_the_cache():
+    case = Case(smol())
+    with case.engine(prefill_chunk=32) as engine:
+        _, reply = case.run(engine, [case.prompt(7, seed=1), first := case.prompt(70)], count=8)
+        (again,) = case.run(engine, [first + reply.tokens + case.prompt(9, seed=1)], count=8)
+    assert again.cached_tokens == 78
 
 
 def test_alone(case):

@@ -32,6 +32,18 @@ def exact_in_8_bits(config):
     return module
 
 
+@pytest.fixture(autouse=True)
+def stretch(monkeypatch):
+    """The real one, which is swapped for one that keeps exact weights exact."""
+
+    def by_group(values):
+        return 2.0 ** (torch.arange(values.shape[1]) // packing.GROUP % 2 + 1)
+
+    real = packing._stretch
+    monkeypatch.setattr(packing, "_stretch", by_group)
+    return real
+
+
 @pytest.fixture(scope="module", params=["native", "haswell"])
 def architecture(request):
     return request.param
@@ -121,3 +133,20 @@ def test_no_compiler_is_needed(monkeypatch, compiler, cause):
 )
 def test_a_model_that_the_kernels_do_not_fit_says_why(config, cause):
     assert cause in fallback(config)
+
+
+def test_stretching_spares_the_small_weights_of_large_inputs(stretch, monkeypatch):
+    module = exact_in_8_bits(hf.LlamaConfig(**SMALL))
+    for block in module.model.layers:
+        block.input_layernorm.weight[5::16] *= 40
+        for name in "qkv":
+            getattr(block.self_attn, f"{name}_proj").weight[:, 5::16] /= 40
+
+    def readings(route):
+        with mixed.engine(route) as engine:
+            return torch.cat([done.taps["decision"] for done in engine.complete(mixed.requests)])
+
+    mixed = Mixed(module)
+    exact, unstretched = readings(routes.plain_route(module)), readings(routes.kernel_route(module))
+    monkeypatch.setattr(packing, "_stretch", stretch)
+    assert (readings(routes.kernel_route(module)) - exact).norm() < (unstretched - exact).norm() / 2

@@ -76,6 +76,7 @@ def tiny(kind, folder):
     vision = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1}
     vision |= {"num_attention_heads": 2, "image_size": 28, "patch_size": 14}
     config = {
+        "llama": lambda: hf.LlamaConfig(**shape, max_position_embeddings=8192),
         "qwen3": lambda: hf.Qwen3Config(**shape),
         "gemma3_text": lambda: hf.Gemma3TextConfig(**shape, **local),
         "gemma3": lambda: hf.Gemma3Config(
