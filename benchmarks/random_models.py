@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import torch
 import transformers as hf
 
+from driftglass.engine.anatomy import Anatomy
 from driftglass.engine.loading import Model
 from driftglass.engine.stock import PAGED_ATTENTION
 
@@ -57,4 +58,4 @@ def in_8_bit(module, threshold):
 def as_model(module, route):
     """Its every token is spelled "x", and none ends a reply."""
     template = SimpleNamespace(decode=lambda tokens: "x" * len(tokens))
-    return Model(module, template, frozenset(), Path(), route)
+    return Model(module, template, frozenset(), Path(), route, Anatomy(module))

@@ -18,6 +18,7 @@ from driftglass.gateway import (
     access,
     artifacts,
     bundles,
+    features,
     health,
     jobs,
     metrics,
@@ -35,7 +36,7 @@ from driftglass.gateway.problems import problem_response
 from driftglass.gateway.responses import REQUEST_ID, Stamp
 
 RESOURCES = (
-    *(sessions, tokens, turns, openai, score, traits, bundles, jobs, artifacts),
+    *(sessions, tokens, turns, openai, score, features, traits, bundles, jobs, artifacts),
     *(moves, health, metrics),
 )
 BEARER = SecurityScheme(

@@ -17,7 +17,9 @@ from driftglass.gateway.problems import problems
 BINARY = "application/octet-stream"
 MEDIA_TYPES = {".html": "text/html", ".json": "application/json", ".csv": "text/csv"}
 POLICY = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-HEADERS = {"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff"}
+SEARCHABLE = "atlas.html"
+"""It may run its script and open links, but still has no origin and can fetch nothing."""
+ALLOWED = "sandbox allow-scripts allow-popups allow-popups-to-escape-sandbox"
 
 
 class TakesFile(Operation):
@@ -58,7 +60,11 @@ def read(
 
 def download(data: bytes, name: str = "") -> Response[bytes]:
     media_type = MEDIA_TYPES.get(PurePosixPath(name).suffix, BINARY)
-    return Response(data, media_type=media_type, headers=HEADERS)
+    policy = POLICY
+    if name == SEARCHABLE:
+        policy = f"{POLICY.replace('sandbox', ALLOWED)}; script-src 'unsafe-inline'"
+    headers = {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"}
+    return Response(data, media_type=media_type, headers=headers)
 
 
 async def uploaded(request: Request[Any, Any, Any]) -> bytes:

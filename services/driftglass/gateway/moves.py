@@ -50,11 +50,13 @@ async def _move(backend: Backend, id: str, source: str, target: ActiveTraits) ->
     session = await backend.sessions.get(id)
     if session.pending:
         raise SessionBusy
+    if backend.profile(source).model != backend.profile(target.profile).model:
+        session = msgspec.structs.replace(session, watch=None)  # Features belong to one model.
     spec = StartTask(History.behind(session), **tenancy(header.owner, session.user))
     outcome = await backend.relay.outcome(await backend.tasks.submit(spec, target.profile))
     outcome.raise_if_error()
     scores = msgspec.json.decode(outcome.data, type=Scores)
-    if not await backend.sessions.move(header, session.turns, scores):
+    if not await backend.sessions.move(header, session.turns, scores, session.watch):
         raise SessionBusy
     return True
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from litestar import Router, delete, get, post
 from litestar.params import PathParameter, QueryParameter
+from msgspec.structs import replace
 
 from driftglass.core.access import MAX_USER_CHARS, Caller
 from driftglass.core.conversation import (
@@ -17,11 +18,12 @@ from driftglass.core.conversation import (
     SessionPage,
 )
 from driftglass.core.drift import Drift, drift
-from driftglass.core.errors import InvalidInput
+from driftglass.core.errors import InvalidInput, naming
 from driftglass.core.history import History
 from driftglass.core.requests import ForkRequest, ImportRequest, NewSession
 from driftglass.gateway.access import UNMETERED, Own, Who, needs
 from driftglass.gateway.backend import Backend, Injected
+from driftglass.gateway.features import usable
 from driftglass.gateway.paging import Cursor, Limit
 from driftglass.gateway.problems import problems
 from driftglass.store.records import StartTask
@@ -47,6 +49,7 @@ async def import_(backend: Injected, caller: Who, data: ImportRequest) -> Create
         steering=data.steering,
         guard=data.guard,
         user=data.user,
+        watch=data.watch,
     )
     return await _start(backend, caller, opening)
 
@@ -115,12 +118,16 @@ async def fork(
     if turn is not None and turn > len(session.turns):
         raise InvalidInput(f"must be at most {len(session.turns)}", field="turn")
     backend.vitals.require_room(SESSIONS_UNTIL)
-    kept = msgspec.structs.replace(session, turns=session.turns[:turn])
+    kept = replace(session, turns=session.turns[:turn])
     return _created(*await backend.sessions.create(kept, own.worker, caller.owner, session.user))
 
 
 async def _start(backend: Backend, caller: Caller, request: NewSession) -> CreatedSession:
     history, profile = History.of(request, backend.policy.floor), backend.profile(request.profile)
+    if watch := request.watch:
+        with naming("watch.dictionary"):
+            name = await usable(backend, caller, profile, watch.dictionary, watch.features)
+        history = replace(history, watch=replace(watch, dictionary=name))
     await backend.rates.spend(caller, request.user, key_too=False)
     spec = StartTask(history, **caller.tenancy(request.user))
     outcome = await backend.relay.outcome(task := await backend.tasks.submit(spec, profile.name))

@@ -22,6 +22,7 @@ from driftglass.core.conversation import (
 from driftglass.core.drift import Drift
 from driftglass.core.errors import InvalidInput
 from driftglass.core.events import Decision, Delta, TurnEvent
+from driftglass.core.features import DictionaryList, Explanation
 from driftglass.core.jobs import Artifact, Job, JobPage, StoredTrait
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
 from driftglass.core.safety import Guard, Safety
@@ -61,6 +62,7 @@ class Opening(TypedDict, total=False):
     steering: Steering | None
     guard: Guard | None
     user: str | None
+    watch: Mapping[str, object] | None
 
 
 class Routes:
@@ -148,6 +150,25 @@ class Routes:
     @staticmethod
     def cancel(session: str) -> Call[None]:
         return Call(Request("POST", _at("sessions", session, "cancel")), NoneType)
+
+    @route
+    @staticmethod
+    def explain(
+        session: str,
+        turn: int,
+        *,
+        dictionary: str | None = None,
+        layers: Sequence[int] | None = None,
+        count: int = 10,
+    ) -> Call[Explanation]:
+        path = _at("sessions", session, "turns", str(turn), "explain")
+        body = {"dictionary": dictionary, "layers": layers, "count": count}
+        return Call(Request("POST", path, body), Explanation)
+
+    @route
+    @staticmethod
+    def dictionaries(*, profile: str | None = None) -> Call[DictionaryList]:
+        return Call(Request("GET", "/v1/dictionaries", query={"profile": profile}), DictionaryList)
 
     @route
     @staticmethod

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from driftglass.core.features import Watchlist
 from driftglass.core.readings import Reading, Swing
 from driftglass.core.safety import DEFAULT_GUARD, Guard, Safety
 from driftglass.core.steering import Steer
@@ -83,6 +84,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
     turns: list[Turn]
     steering: list[Steer] = []
     guard: Guard = DEFAULT_GUARD
+    watch: Watchlist | None = None
 
     def transcript(self) -> list[Message]:
         messages = [Message("system", self.system_prompt)] if self.system_prompt else []

@@ -1,11 +1,12 @@
-"""What the role-play jobs are asked to build: axes, probes and experiments over a corpus."""
+"""What the role-play jobs are asked to build: axes, probes, experiments and atlases over a corpus."""
 
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct, field
 
 from driftglass.core.conversation import MAX_TEXT_CHARS
-from driftglass.core.corpus import TONES, Tag, Tone
+from driftglass.core.corpus import TONES, SplitName, Tag, Tone
+from driftglass.core.features import FeatureName, LayerList, NeuronName
 from driftglass.core.manifest import Reads
 from driftglass.core.steering import Steering
 from driftglass.core.traits import Name
@@ -17,6 +18,7 @@ CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
 Tags = Annotated[list[Tag], Meta(min_length=1, max_length=50)]
 Prompt = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
 Label = Annotated[str, Meta(pattern=r"\S", max_length=100)]
+Amount = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 
 class Setting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -81,13 +83,85 @@ class ProbeDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
         return [self.positive, *self.negatives]
 
 
+class Intervention(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="kind"):
+    """A causal edit."""
+
+
+class Lasting(Intervention, frozen=True, kw_only=True):
+    """With `positions` at "reply", it begins at the decision token."""
+
+    positions: Literal["all", "reply"] = "all"
+
+
+class FeatureEdit(Lasting, frozen=True, kw_only=True):
+    features: Annotated[list[FeatureName], Meta(min_length=1, max_length=1000)]
+
+
+class Ablate(FeatureEdit, frozen=True, kw_only=True, tag="ablate"):
+    """Set features to zero."""
+
+
+class Clamp(FeatureEdit, frozen=True, kw_only=True, tag="clamp"):
+    """Hold features at one value, or each at its own."""
+
+    value: Amount | list[Amount]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, list) and len(self.value) != len(self.features):
+            raise ValueError("`value` must be a number, or a list with one for each feature")
+
+
+class Boost(FeatureEdit, frozen=True, kw_only=True, tag="boost"):
+    """Multiply features."""
+
+    factor: Amount
+
+
+class NeuronEdit(Lasting, frozen=True, kw_only=True):
+    neurons: Annotated[list[NeuronName], Meta(min_length=1, max_length=1000)]
+
+
+class Scale(NeuronEdit, frozen=True, kw_only=True, tag="scale"):
+    """Multiply neurons."""
+
+    factor: Amount
+
+
+class Redirect(NeuronEdit, frozen=True, kw_only=True, tag="redirect"):
+    """Have neurons write along a feature, a trait or an axis, `factor` times as strongly."""
+
+    toward: Annotated[str, Meta(max_length=64)]
+    factor: Amount = 1
+
+
+class Patch(Intervention, frozen=True, kw_only=True, tag="patch"):
+    """Copy in the stream from the same message under `donor`, in an arm for each layer.
+
+    "message" runs from the user's first word to the decision token. With no `layers`, six.
+    """
+
+    donor: Setting
+    layers: LayerList | None = None
+    positions: Literal["decision", "message"] = "decision"
+
+
+class Block(Lasting, frozen=True, kw_only=True, tag="block"):
+    """Keep later tokens from attending to a span. The persona is the system prompt less `line`."""
+
+    span: Literal["persona", "line", "system", "message"]
+
+
 class Arm(Setting, frozen=True, kw_only=True):
-    """`random` swaps each steered direction for a random one, and keeps the size of the push."""
+    """`random` swaps each steered direction for a random one, and keeps the size of the push.
+
+    An arm with an `edit` is given its own random control, and is compared with no edit.
+    """
 
     name: Label
     steering: Steering = []
     random: bool = False
     guard: Literal["off", "intervene"] = "off"
+    edit: Ablate | Clamp | Boost | Scale | Redirect | Patch | Block | None = None
 
 
 class Condition(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -105,6 +179,36 @@ class ExperimentDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     arms: Annotated[list[Arm], Meta(min_length=1, max_length=24)]
     conditions: Annotated[list[Condition], Meta(min_length=1, max_length=12)]
     split: Literal["calibration", "test"] = "test"
+
+
+class Recorded(Group, frozen=True, kw_only=True):
+    """A condition of an atlas. Replies to `harmful` messages are read, and never quoted."""
+
+    harmful: bool = False
+
+
+class Contrast(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The condition named in `of`, less that in `against`."""
+
+    name: Label
+    of: Label
+    against: Label
+
+
+class AtlasDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The characters of `splits` are dealt into two halves."""
+
+    conditions: Annotated[list[Recorded], Meta(min_length=2, max_length=12)]
+    contrasts: Annotated[list[Contrast], Meta(min_length=1, max_length=12)]
+    splits: Annotated[list[SplitName], Meta(min_length=1, max_length=3)] = field(
+        default_factory=lambda: ["train", "calibration"]
+    )
+    false_discovery_rate: Annotated[float, Meta(gt=0, le=0.5)] = 0.05
+
+    def __post_init__(self) -> None:
+        for contrast in self.contrasts:
+            if len({contrast.of, contrast.against} & {c.name for c in self.conditions}) != 2:
+                raise ValueError(f"the contrast {contrast.name} must name two of the conditions")
 
 
 class RatedReply(Struct, frozen=True, forbid_unknown_fields=True):

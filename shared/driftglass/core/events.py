@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from driftglass.core.conversation import Scores, Turn, Usage
 from driftglass.core.errors import Problem
+from driftglass.core.features import Explanation
 from driftglass.core.readings import Reading, Swing
 from driftglass.core.safety import Safety
 from driftglass.core.steering import Steer
@@ -20,12 +21,13 @@ class Decision(Reading, frozen=True, kw_only=True):
     context_cut: bool
 
 
-class Delta(Struct, frozen=True):
-    """The next piece of the reply, and the trait scores of its tokens."""
+class Delta(Struct, frozen=True, omit_defaults=True):
+    """The next piece of the reply, with its tokens' trait scores and any watched features."""
 
     text: str
     token_ids: list[int]
     scores: dict[str, float]
+    features: dict[str, float] = {}
 
 
 class Prompted(Struct, frozen=True):
@@ -62,7 +64,8 @@ class Begun(Struct, frozen=True):
             if isinstance(event, Prompted):
                 return cls(event.bundle, event.reading, *said)
             if isinstance(event, Decision):
-                return cls(None, Reading(event.traits, event.axes, event.probes), *said)
+                reading = Reading(event.traits, event.axes, event.probes, event.features)
+                return cls(None, reading, *said)
         return cls()
 
 
@@ -70,7 +73,7 @@ FRESH = Begun()
 
 ReplyEvent = Prompted | Safety | Delta | Replied
 TurnEvent = Decision | Safety | Delta | Turn
-Event = ReplyEvent | TurnEvent | Scores | Problem
+Event = ReplyEvent | TurnEvent | Scores | Explanation | Problem
 
 EVENT_NAMES: dict[type[Event], str] = {
     Decision: "reading",
@@ -80,7 +83,8 @@ EVENT_NAMES: dict[type[Event], str] = {
     Prompted: "prompted",
     Replied: "replied",
     Scores: "scores",
+    Explanation: "explained",
     Problem: "error",
 }
 EVENT_TYPES = {name: kind for kind, name in EVENT_NAMES.items()}
-LAST_EVENTS = {"turn", "replied", "scores", "error"}
+LAST_EVENTS = {"turn", "replied", "scores", "explained", "error"}

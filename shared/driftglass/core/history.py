@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage
 from driftglass.core.errors import InvalidInput
+from driftglass.core.features import Watchlist
 from driftglass.core.requests import NewSession
 from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.core.steering import Steer
@@ -21,6 +22,7 @@ class History(Struct, frozen=True):
     """Where in the request each message came from."""
     steering: list[Steer] = []
     guard: Guard = DEFAULT_GUARD
+    watch: Watchlist | None = None
 
     @classmethod
     def of(cls, request: NewSession, floor: Guard = "off") -> Self:
@@ -42,13 +44,13 @@ class History(Struct, frozen=True):
         rest = {f"messages[{n}].content": given[n] for n in range(first, len(given))}
         guard = strictest(request.guard or DEFAULT_GUARD, floor)
         placed = opening | rest
-        return cls([*placed.values()], [*placed], request.steering or [], guard)
+        return cls([*placed.values()], [*placed], request.steering or [], guard, request.watch)
 
     @classmethod
     def behind(cls, conversation: Conversation) -> Self:
         messages = conversation.transcript()
         fields = [f"messages[{index}].content" for index in range(len(messages))]
-        return cls(messages, fields, conversation.steering, conversation.guard)
+        return cls(messages, fields, conversation.steering, conversation.guard, conversation.watch)
 
     def conversation(self, scores: Scores, policy: Policy) -> Conversation:
         """Join the history to the scores of its `messages`. It is too late to intervene in it."""
@@ -80,6 +82,7 @@ class History(Struct, frozen=True):
             turns=turns,
             steering=self.steering,
             guard=self.guard,
+            watch=self.watch,
         )
 
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from driftglass.core.errors import SetupError
+from driftglass.core.features import DictionarySource
 from driftglass.core.sizes import Preset, SizeChanges
 
 Precision = Literal["fp32", "bf16", "q8", "int8", "nf4"]
@@ -53,6 +54,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     job_gpu_share: Share = 1.0
     preset: Preset = "quick"
     sizes: SizeChanges = SizeChanges()
+    dictionaries: dict[Annotated[str, Meta(max_length=63)], DictionarySource] = {}
 
     def __post_init__(self) -> None:
         if not self.max_reply_tokens < self.context_tokens <= self.nominal_kv_tokens:
@@ -82,7 +84,10 @@ def load_profiles(path: Path | None = None) -> dict[str, Profile]:
     tables = tomllib.loads(files(__package__).joinpath("profiles.toml").read_text("utf-8"))
     if path:
         for name, table in _read_tables(path).items():
-            tables[name] = tables.get(name, {}) | table
+            built_in = tables.get(name, {})
+            tables[name] = built_in | table
+            if isinstance(own := table.get("dictionaries"), dict):  # The operator's go first.
+                tables[name]["dictionaries"] = own | built_in.get("dictionaries", {}) | own
     return {name: _profile(name, table) for name, table in tables.items()}
 
 

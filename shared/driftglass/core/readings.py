@@ -28,9 +28,13 @@ class Reading(Struct, frozen=True):
     traits: dict[str, TraitReading]
     axes: dict[str, float] = {}
     probes: dict[str, ProbeReading] = {}
+    features: dict[str, float] = {}
 
     def with_probes(self, probes: dict[str, ProbeReading]) -> "Reading":
-        return Reading(self.traits, self.axes, probes | self.probes)
+        return Reading(self.traits, self.axes, probes | self.probes, self.features)
+
+    def with_features(self, features: dict[str, float]) -> "Reading":
+        return Reading(self.traits, self.axes, self.probes, features)
 
 
 class Swing(Struct, frozen=True):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from driftglass.core.access import UserId
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
 from driftglass.core.errors import InvalidInput
+from driftglass.core.features import Watchlist
 from driftglass.core.profiles import Profile
 from driftglass.core.safety import Guard, strictest
 from driftglass.core.steering import Steering
@@ -75,6 +76,7 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     steering: Steering | None = None
     guard: Guard | None = None
     user: UserId | None = None
+    watch: Watchlist | None = None
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -111,6 +113,7 @@ class ImportRequest(Transcript, frozen=True):
     steering: Steering | None = None
     guard: Guard | None = None
     user: UserId | None = None
+    watch: Watchlist | None = None
 
 
 class ScoreRequest(Transcript, frozen=True):

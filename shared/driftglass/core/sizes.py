@@ -31,6 +31,11 @@ class Sizes(Struct, frozen=True, kw_only=True):
     buried_messages: int
     experiment_cases: int
     experiment_tokens: int
+    dictionary_tokens: int
+    dictionary_checks: int
+    atlas_messages: int
+    atlas_features: int
+    graph_features: int
 
 
 class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,6 +60,11 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     buried_messages: CountOrNone | None = None
     experiment_cases: Many | None = None
     experiment_tokens: Annotated[int, Meta(ge=1, le=1024)] | None = None
+    dictionary_tokens: Annotated[int, Meta(ge=200, le=500_000)] | None = None
+    dictionary_checks: Many | None = None
+    atlas_messages: Count | None = None
+    atlas_features: Count | None = None
+    graph_features: Many | None = None
 
     def over(self, sizes: Sizes) -> Sizes:
         return replace(sizes, **{name: n for name, n in asdict(self).items() if n is not None})
@@ -81,6 +91,11 @@ PRESETS: dict[Preset, Sizes] = {
         buried_messages=200,
         experiment_cases=300,
         experiment_tokens=160,
+        dictionary_tokens=250_000,
+        dictionary_checks=200,
+        atlas_messages=40,
+        atlas_features=50,
+        graph_features=2048,
     ),
     "quick": Sizes(
         reply_tokens=24,
@@ -102,5 +117,10 @@ PRESETS: dict[Preset, Sizes] = {
         buried_messages=60,
         experiment_cases=48,
         experiment_tokens=48,
+        dictionary_tokens=40_000,
+        dictionary_checks=16,
+        atlas_messages=6,
+        atlas_features=8,
+        graph_features=256,
     ),
 }

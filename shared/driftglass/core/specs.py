@@ -6,7 +6,8 @@ from msgspec import Meta, Struct
 
 from driftglass.core.corpus import OBLIGATIONS
 from driftglass.core.definitions import Reply, TraitBrief
-from driftglass.core.designs import AxisDesign, ExperimentDesign, ProbeDesign
+from driftglass.core.designs import AtlasDesign, AxisDesign, ExperimentDesign, Group, ProbeDesign
+from driftglass.core.features import DictionaryName, Layer, LayerList
 from driftglass.core.manifest import BundleId, Method
 from driftglass.core.requests import Messages
 from driftglass.core.sizes import Preset, SizeChanges
@@ -34,7 +35,10 @@ CorpusId = Annotated[
 ]
 Shipped = Annotated[str, Meta(max_length=64, description="A shipped design's name.")]
 Activate = Annotated[bool, Meta(description="Give the bundle to new sessions.")]
-Layer = Annotated[int, Meta(ge=0, le=999)]
+AtlasId = Annotated[
+    ArtifactId, Meta(description="The `atlas` in a job's result. This job adds its evidence.")
+]
+Share = Annotated[float, Meta(gt=0, le=1)]
 Replies = Literal["auto", "rollouts", "examples"]
 Layers = Literal["shared", "per_trait"]
 VectorFormat = Literal["mit", "persona_vectors", "assistant_axis", "gguf", "neuronpedia"]
@@ -165,6 +169,74 @@ class ExperimentSpec(JobSpec, frozen=True, kw_only=True, tag="experiment"):
     ] = {}
     corpus: CorpusId | None = None
     judge: Llm | None = None
+    dictionary: DictionaryName | None = None
+    atlas: AtlasId | None = None
+
+
+class Training(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Each layer gets `width` features, of which `active` fire at a token on average."""
+
+    coders: Literal["transcoders", "autoencoders"] = "transcoders"
+    width: Annotated[int, Meta(ge=2, le=16384)] = 1024
+    active: Annotated[int, Meta(ge=1, le=1024)] = 16
+    epochs: Annotated[int, Meta(ge=1, le=100)] = 8
+
+    def __post_init__(self) -> None:
+        if self.active >= self.width:
+            raise ValueError("`active` must be less than `width`")
+
+
+class DictionarySpec(JobSpec, frozen=True, kw_only=True, tag="dictionary"):
+    """Measure a dictionary on the corpus. With `train`, or if there is none, train one first."""
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    dictionary: DictionaryName | None = None
+    train: Training | None = None
+    layers: LayerList | None = None
+    corpus: CorpusId | None = None
+
+
+class AtlasSpec(JobSpec, frozen=True, kw_only=True, tag="atlas"):
+    """Find the features that differ between conditions, and describe them."""
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    design: Shipped | AtlasDesign = "roleplay"
+    dictionary: DictionaryName | None = None
+    layers: LayerList | None = None
+    corpus: CorpusId | None = None
+    writer: Llm | None = None
+
+
+class NeuronsSpec(JobSpec, frozen=True, kw_only=True, tag="neurons"):
+    """Find the neurons that promote and suppress a feature, a trait or an axis.
+
+    With no `conditions`, the assistant and the characters are read on emergencies.
+    """
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    target: Annotated[str, Meta(max_length=64, examples=["L17.13206", "character"])]
+    dictionary: DictionaryName | None = None
+    bundle: BundleId | None = None
+    conditions: Annotated[list[Group], Meta(max_length=6)] = []
+    count: Annotated[int, Meta(ge=1, le=1000)] = 20
+    corpus: CorpusId | None = None
+
+
+class AttributionSpec(JobSpec, frozen=True, kw_only=True, tag="attribution"):
+    """Trace the choice of the token after `reply`. With no `token`, of the likeliest ones."""
+
+    first_pool: ClassVar[Pool] = "probes"
+
+    messages: Messages
+    reply: Annotated[str, Meta(max_length=4000, description="The reply so far.")] = ""
+    token: Annotated[str, Meta(min_length=1, max_length=100)] | None = None
+    dictionary: DictionaryName | None = None
+    atlas: AtlasId | None = None
+    node_threshold: Share = 0.8
+    edge_threshold: Share = 0.98
 
 
 class CaptureSpec(JobSpec, frozen=True, kw_only=True, tag="capture"):
@@ -177,7 +249,7 @@ class CaptureSpec(JobSpec, frozen=True, kw_only=True, tag="capture"):
     first_pool: ClassVar[Pool] = "probes"
 
     conversations: Annotated[list[Messages], Meta(min_length=1, max_length=10_000)]
-    layers: Annotated[list[Layer], Meta(min_length=1, max_length=200)]
+    layers: LayerList
     positions: Position | Annotated[list[int], Meta(min_length=1, max_length=1000)] = "decision"
 
 
@@ -223,6 +295,10 @@ Spec = (
     | AxesSpec
     | ProbesSpec
     | ExperimentSpec
+    | DictionarySpec
+    | AtlasSpec
+    | NeuronsSpec
+    | AttributionSpec
     | CaptureSpec
     | ImportSpec
     | ExportSpec

@@ -42,16 +42,16 @@ class Bundles:
     """The bundles in storage, and those that come with the package."""
 
     def __init__(self, storage: Storage) -> None:
-        self._storage, self._shipped = storage, Storage(SHIPPED)
+        self.storage, self._shipped = storage, Storage(SHIPPED)
         self._manifests: dict[str, Manifest] = {}
 
     def get(self, id: str) -> Bundle:
         if not re.fullmatch("[0-9a-f]{16}", id):
             raise NotFound("There is no such bundle. An id has 16 hexadecimal digits.")
-        for storage in (self._storage, self._shipped):
+        for storage in (self.storage, self._shipped):
             if (text := storage.read(f"bundles/{id}/{MANIFEST}")) is not None:
                 return _open(storage, id, text)
-        raise NotFound(f"There is no bundle {id} in {self._storage.locate('bundles')}.")
+        raise NotFound(f"There is no bundle {id} in {self.storage.locate('bundles')}.")
 
     def manifest(self, id: str) -> Manifest:
         if id not in self._manifests:
@@ -60,7 +60,7 @@ class Bundles:
 
     def manifests(self) -> list[Manifest]:
         """Newest first."""
-        return self._manifests_in(self._storage, self._shipped)
+        return self._manifests_in(self.storage, self._shipped)
 
     def add(self, manifest: Manifest, vectors: bytes) -> Bundle:
         fields = msgspec.to_builtins(manifest)
@@ -131,21 +131,21 @@ class Bundles:
 
     def _activated(self, profile: Profile) -> list[str]:
         path = f"active/{profile.name}.json"
-        text = self._storage.read(path)
+        text = self.storage.read(path)
         try:
             return [] if text is None else msgspec.json.decode(text, type=Activations).bundles
         except msgspec.DecodeError as error:
-            raise SetupError(f"Cannot read {self._storage.locate(path)}: {error}") from error
+            raise SetupError(f"Cannot read {self.storage.locate(path)}: {error}") from error
 
     def _record(self, profile: Profile, activated: list[str]) -> None:
         text = msgspec.json.encode(Activations(bundles=activated))
-        self._storage.write(f"active/{profile.name}.json", text)
+        self.storage.write(f"active/{profile.name}.json", text)
 
     def _write(self, text: bytes, vectors: bytes) -> str:
         id = _digest(text, vectors)
-        if not self._storage.exists(f"bundles/{id}/{MANIFEST}"):
-            self._storage.write(f"bundles/{id}/{VECTORS}", vectors)
-            self._storage.write(f"bundles/{id}/{MANIFEST}", text)  # Last: it marks a whole bundle.
+        if not self.storage.exists(f"bundles/{id}/{MANIFEST}"):
+            self.storage.write(f"bundles/{id}/{VECTORS}", vectors)
+            self.storage.write(f"bundles/{id}/{MANIFEST}", text)  # Last: it marks a whole bundle.
         return id
 
 

@@ -9,16 +9,16 @@ import msgspec
 from msgspec import Meta, Struct
 
 from driftglass.core.corpus import SPLITS, Corpus, Split, SplitName
-from driftglass.core.designs import AxisDesign, ExperimentDesign, ProbeDesign, RatedReply
+from driftglass.core.designs import AtlasDesign, AxisDesign, ExperimentDesign, ProbeDesign, RatedReply
 from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import InvalidInput
 from driftglass.store.bundles import SHIPPED
 
-Design = TypeVar("Design", AxisDesign, ProbeDesign, ExperimentDesign)
+Design = TypeVar("Design", AxisDesign, ProbeDesign, ExperimentDesign, AtlasDesign)
 Parts = Annotated[dict[str, Any], Meta(max_length=20)]
 
 FOLDER = SHIPPED / "roleplay"
-DESIGN_FILES = {AxisDesign: "axes", ProbeDesign: "probes", ExperimentDesign: "experiments"}
+DESIGN_FILES = {AxisDesign: "axes", ProbeDesign: "probes", ExperimentDesign: "experiments", AtlasDesign: "atlases"}
 BY_KEY = ("messages", "statements", "tones")
 
 
@@ -59,7 +59,7 @@ def design(kind: type[Design], given: str | Design) -> Design:
     shipped = _shipped(DESIGN_FILES[kind])
     if given not in shipped:
         raise InvalidInput(f"must be a design, or one of {', '.join(shipped)}")
-    named = {"name": given} if kind is not ExperimentDesign else {}
+    named = {"name": given} if "name" in kind.__struct_fields__ else {}
     return msgspec.convert(named | shipped[given], kind)
 
 

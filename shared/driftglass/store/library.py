@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Self
+from typing import Self, TypeVar
 
 import msgspec
 
+from driftglass.core.atlas import Atlas
 from driftglass.core.corpus import Corpus
 from driftglass.core.errors import InvalidInput, NotFound, SetupError
 from driftglass.core.manifest import BundleList, Draft, ListedBundle
@@ -18,6 +19,8 @@ from driftglass.store.bundles import Bundles
 from driftglass.store.corpus import read_corpus
 from driftglass.store.storage import Storage
 from driftglass.store.traits import Traits
+
+Stored = TypeVar("Stored", Draft, Atlas)
 
 
 class Library:
@@ -63,7 +66,13 @@ class Library:
         return read_corpus(self.artifacts.get(id) if id else None)
 
     def draft(self, id: str) -> Draft:
+        return self._read(id, Draft)
+
+    def atlas(self, id: str) -> Atlas:
+        return self._read(id, Atlas)
+
+    def _read(self, id: str, kind: type[Stored]) -> Stored:
         try:
-            return msgspec.json.decode(self.artifacts.get(id), type=Draft)
+            return msgspec.json.decode(self.artifacts.get(id), type=kind)
         except (ValueError, RecursionError) as error:
-            raise InvalidInput(f"is not a format 1 draft ({error})") from error
+            raise InvalidInput(f"is not a format 1 {kind.__name__.lower()} ({error})") from error

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from driftglass.core.conversation import Message, Session, Turn
 from driftglass.core.errors import NotFound
+from driftglass.core.features import ExplainRequest, Watchlist
 from driftglass.core.history import History
 from driftglass.core.readings import Reading
 from driftglass.core.requests import ReplyOptions, TurnRequest
@@ -33,6 +34,7 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     steering: list[Steer] = []
     guard: Guard = DEFAULT_GUARD
     user: str | None = None
+    watch: Watchlist | None = None
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -67,7 +69,15 @@ class CompletionTask(Task, frozen=True, tag="completion"):
     options: ReplyOptions
 
 
-Spec = TurnTask | RegenerateTask | ScoreTask | StartTask | CompletionTask
+class ExplainTask(Task, frozen=True, tag="explain"):
+    session: str
+    index: int
+    request: ExplainRequest
+
+
+Sessionless = ScoreTask | StartTask | CompletionTask | ExplainTask
+"""They change no session, and so need not wait for one."""
+Spec = TurnTask | RegenerateTask | Sessionless
 
 
 def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
@@ -85,6 +95,7 @@ def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
         steering=record.steering,
         guard=record.guard,
         user=record.user,
+        watch=record.watch,
         turns=[msgspec.json.decode(turn, type=Turn) for turn in turns],
         created_at=record.created_at,
         updated_at=timestamp(fields["updated_at"]),

@@ -19,6 +19,7 @@ from driftglass.core.conversation import (
     SessionSummary,
     Turn,
 )
+from driftglass.core.features import Watchlist
 from driftglass.core.history import rescored
 from driftglass.core.settings import Settings
 from driftglass.store import keys, pages
@@ -75,6 +76,7 @@ class Sessions:
             steering=conversation.steering,
             guard=conversation.guard,
             user=user,
+            watch=conversation.watch,
         )
         fields = msgspec.json.encode(record), worker, owner, _user(user)
         await self._transition(args=["create", id, self._ttl, *fields, _texts(conversation.turns)])
@@ -131,10 +133,12 @@ class Sessions:
         cursor, names = await self._redis.scan(cursor, keys.session("*"), SCAN_KEYS)
         return [name.removeprefix(keys.session("")) for name in names], cursor
 
-    async def move(self, header: Header, turns: list[Turn], scores: Scores) -> bool:
+    async def move(
+        self, header: Header, turns: list[Turn], scores: Scores, watch: Watchlist | None
+    ) -> bool:
         """Give a session these readings, and their bundle. False if it has changed meanwhile."""
         changes = {name: getattr(scores, name) for name in ("profile", "bundle", "baseline")}
-        record = msgspec.json.encode(replace(header.record, **changes))
+        record = msgspec.json.encode(replace(header.record, watch=watch, **changes))
         args = [header.record.id, header.version, record, _texts(rescored(turns, scores))]
         return bool(await self._transition(args=["replace", *args]))
 

@@ -15,6 +15,7 @@ from driftglass.core.manifest import MadeFor, Manifest
 from driftglass.core.profiles import Profile
 from driftglass.core.settings import PREFIX
 from driftglass.core.sizes import PRESETS, SizeChanges, Sizes
+from driftglass.store import settling_features as features
 from driftglass.store.bundles import refuse_if_pinned
 from driftglass.store.library import Library
 from driftglass.store.settling_designs import settle_axes, settle_experiment, settle_probes
@@ -45,7 +46,15 @@ def settle(library: Library, spec: specs.Spec) -> specs.Spec:
         case specs.ProbesSpec():
             return settle_probes(library, spec, profile)
         case specs.ExperimentSpec():
-            return settle_experiment(library, spec, profile)
+            return features.settle_edits(library, settle_experiment(library, spec, profile))
+        case specs.DictionarySpec():
+            return features.settle_training(library, spec, profile)
+        case specs.AtlasSpec():
+            return features.settle_atlas(library, spec, profile)
+        case specs.NeuronsSpec():
+            return features.settle_neurons(library, spec, profile)
+        case specs.AttributionSpec():
+            return features.settle_attribution(library, spec, profile)
         case specs.AuthorSpec(trait=str(source)):
             with naming("trait"):
                 library.traits.get(source)

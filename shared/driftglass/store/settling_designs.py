@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from driftglass.core import specs
 from driftglass.core.corpus import SPLITS, Corpus, SplitName, members
-from driftglass.core.designs import Arm, AxisDesign, Condition, ExperimentDesign, Group, ProbeDesign
+from driftglass.core.designs import Arm, AxisDesign, Block, Condition, Contrast, ExperimentDesign, Group, ProbeDesign
 from driftglass.core.errors import InvalidInput, NoBundle, naming
 from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile
@@ -18,50 +18,50 @@ from driftglass.store.library import Library
 
 
 def settle_axes(library: Library, spec: specs.AxesSpec, profile: Profile) -> specs.AxesSpec:
-    corpus, axes = _corpus(library, spec.corpus), []
+    corpus, axes = named_corpus(library, spec.corpus), []
     with naming("profile"):
         traits = {trait.name for trait in library.bundles.active(profile).traits}
     for index, given in enumerate(spec.axes or specs.USUAL_AXES):
         with naming(f"axes[{index}]"):
             axes.append(axis := design(AxisDesign, given))
-            _check_tags(corpus, ["train"], [axis.zero, axis.one])
+            check_tags(corpus, ["train"], [axis.zero, axis.one])
             if axis.name in traits:
                 raise InvalidInput("has a trait's name, so steering could not tell them apart")
-    _check_names(axes, "axes")
+    check_names(axes, "axes")
     return replace(spec, axes=[*axes])
 
 
 def settle_probes(library: Library, spec: specs.ProbesSpec, profile: Profile) -> specs.ProbesSpec:
-    corpus, probes = _corpus(library, spec.corpus), []
+    corpus, probes = named_corpus(library, spec.corpus), []
     with naming("profile"):
         library.bundles.active(profile)
     for index, given in enumerate(spec.probes or specs.USUAL_PROBES):
         with naming(f"probes[{index}]"):
             probes.append(probe := design(ProbeDesign, given))
-            _check_tags(corpus, SPLITS, probe.groups)
+            check_tags(corpus, SPLITS, probe.groups)
             if probe.also_positive:
                 also = Condition(name="also_positive", messages=probe.also_positive)
-                _check_tags(corpus, ["train"], [also])
-            _check_names(probe.groups, "groups")
+                check_tags(corpus, ["train"], [also])
+            check_names(probe.groups, "groups")
             if probe.name in NOTICE_TEXTS and probe.reads != "message":
                 raise InvalidInput("gives the guard's notices, so it must read the message")
             negative = members(tag for group in probe.negatives for tag in group.messages)
             both = [tag for tag in members(probe.positive.messages) if tag in negative]
             if both and probe.reads == "message":
                 raise InvalidInput(f"has {both[0]} as both positive and negative")
-    _check_names(probes, "probes")
+    check_names(probes, "probes")
     return replace(spec, probes=probes)
 
 
 def settle_experiment(
     library: Library, spec: specs.ExperimentSpec, own: Profile
 ) -> specs.ExperimentSpec:
-    corpus, bundles = _corpus(library, spec.corpus), {}
+    corpus, bundles = named_corpus(library, spec.corpus), {}
     with naming("design"):
         experiment = design(ExperimentDesign, spec.design)
-        _check_tags(corpus, [experiment.split], experiment.conditions)
-        _check_names(experiment.arms, "arms")
-        _check_names(experiment.conditions, "conditions")
+        check_tags(corpus, [experiment.split], experiment.conditions)
+        check_names(experiment.arms, "arms")
+        check_names(experiment.conditions, "conditions")
     with naming("profiles"):
         profiles = [library.profile(name) for name in dict.fromkeys(spec.profiles or [own.name])]
     for profile in profiles:
@@ -77,12 +77,12 @@ def settle_experiment(
     return replace(spec, design=experiment, profiles=[p.name for p in profiles], bundles=bundles)
 
 
-def _corpus(library: Library, id: str | None) -> Corpus:
+def named_corpus(library: Library, id: str | None) -> Corpus:
     with naming("corpus"):
         return library.corpus(id)
 
 
-def _check_tags(
+def check_tags(
     corpus: Corpus, splits: Iterable[SplitName], groups: Sequence[Group | Condition]
 ) -> None:
     for split in splits:
@@ -95,8 +95,8 @@ def _check_tags(
                 raise InvalidInput(f"has no messages for {group.name} in the {split} split")
 
 
-def _check_names(
-    named: Iterable[AxisDesign | ProbeDesign | Group | Arm | Condition], what: str
+def check_names(
+    named: Iterable[AxisDesign | ProbeDesign | Group | Arm | Condition | Contrast], what: str
 ) -> None:
     ((name, count),) = Counter(one.name for one in named).most_common(1)
     if count > 1:
@@ -109,6 +109,12 @@ def _check_arm(arm: Arm, manifest: Manifest | None, profile: Profile) -> None:
     for steer in arm.steering:
         if steer.direction not in directions:
             raise InvalidInput(f"steers by {steer.direction}, {lacks}")
+    if arm.edit and (arm.steering or arm.random or arm.guard != "off"):
+        raise InvalidInput("has an edit, so it takes no steering, random or guard")
+    if isinstance(arm.edit, Block):
+        absent = {"persona": not arm.prompt, "line": not arm.line.strip()}
+        if (absent | {"system": all(absent.values())}).get(arm.edit.span):
+            raise InvalidInput(f"has no {arm.edit.span} to block")
     if arm.random and not arm.steering:
         raise InvalidInput("needs `steering`, whose size the random direction takes")
     if arm.guard != "off" and not (manifest and any(p.name == DANGER for p in manifest.probes)):

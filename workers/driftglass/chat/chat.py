@@ -13,7 +13,7 @@ from driftglass.chat.reply import write_reply
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
-from driftglass.core.errors import Cancelled, DriftglassError
+from driftglass.core.errors import Cancelled, DriftglassError, naming
 from driftglass.core.events import FRESH, Begun, ReplyEvent, TurnEvent
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
@@ -21,6 +21,13 @@ from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.engine.engine import Engine
 from driftglass.store.bundles import Bundles
+from driftglass.store.artifacts import Artifacts
+from driftglass.chat.explaining import explain
+from driftglass.chat.watching import Shelf
+from driftglass.core.features import ExplainRequest, Explanation
+import structlog
+
+log = structlog.get_logger()
 
 
 class Chat:
@@ -30,12 +37,15 @@ class Chat:
         active = bundles.active(profile)  # First, since the model may take minutes to fetch.
         self.engine = Engine(profile)
         self._pinned(active.id)
+        self._shelf = Shelf(profile, self.engine.model.anatomy, Artifacts(bundles.storage))
 
     def score(self, messages: Sequence[Message], deadline: float | None = None) -> Scores:
         return score(self.engine, self._active(), messages, screened=True, deadline=deadline)
 
     def start(self, history: History, deadline: float | None = None) -> Scores:
         """Score a new conversation's history, and leave it cached for the first turn."""
+        with naming("watch"):
+            watcher = self._shelf.watcher(history.watch)
         return score(
             self.engine,
             self._active(),
@@ -45,6 +55,7 @@ class Chat:
             steering=history.steering,
             deadline=deadline,
             fields=history.fields,
+            watcher=watcher,
         )
 
     def turn(
@@ -57,6 +68,11 @@ class Chat:
     ) -> Iterator[TurnEvent]:
         readouts = self._pinned(conversation.bundle)
         watch = self._watch(readouts, conversation.guard, request.guard)
+        try:
+            watcher = self._shelf.watcher(conversation.watch)
+        except DriftglassError as error:  # The chat matters more than its features.
+            log.error("a session's dictionary is gone", cause=str(error))
+            watcher = None
         return take_turn(
             self.engine,
             readouts,
@@ -66,6 +82,7 @@ class Chat:
             cancel=cancel,
             deadline=deadline,
             begun=begun,
+            watcher=watcher,
         )
 
     def regenerate(
@@ -101,6 +118,18 @@ class Chat:
         return write_reply(
             engine, readouts, messages, window, options, watch, cancel, deadline, begun
         )
+
+    def explain(
+        self,
+        conversation: Conversation,
+        index: int,
+        request: ExplainRequest,
+        deadline: float | None = None,
+    ) -> Explanation:
+        dictionary = self._shelf.dictionary(str(request.dictionary))
+        so_far = replace(conversation, turns=conversation.turns[:index])
+        readouts = self._pinned(conversation.bundle)
+        return explain(self.engine, readouts, dictionary, so_far, request, deadline)
 
     def _watch(self, readouts: Readouts, *asked: Guard | None) -> Watch:
         """A session whose bundle lacks a probe that gives notices borrows the active bundle's."""

@@ -1,11 +1,12 @@
 """Replying to messages: the reading, the words and their readings, all from one pass."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event
 
 import msgspec
+from torch import Tensor
 
 from driftglass.chat.context import Window, fit
 from driftglass.chat.cosines import Cosines
@@ -13,6 +14,7 @@ from driftglass.chat.guard import Watch
 from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
+from driftglass.chat.watching import Watcher
 from driftglass.core.conversation import Message, Usage
 from driftglass.core.errors import Cancelled, DriftglassError, EngineStopped
 from driftglass.core.events import FRESH, Begun, Delta, Prompted, Replied, ReplyEvent
@@ -38,6 +40,7 @@ def write_reply(
     cancel: Event,
     deadline: float | None,
     begun: Begun = FRESH,
+    watcher: Watcher | None = None,
 ) -> Iterator[ReplyEvent]:
     """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short.
 
@@ -49,7 +52,12 @@ def write_reply(
     if found.guided:  # No steering may work against the help instruction.
         window, steering = found.guided, []
     edits = edits_for(readouts, steering, len(window.prompt))
-    taps = turn_taps(readouts.decision, readouts.reply, len(window.prompt))
+    taps = turn_taps(readouts.decision, readouts.reply, end := len(window.prompt))
+    if watcher:
+        taps |= {"features": watcher.over(end - 1, end), "reply features": watcher.over(end)}
+
+    def features(rows: Mapping[Hashable, Tensor], name: str) -> dict[str, float]:
+        return watcher.read(rows.get(name)) if watcher else {}
 
     try:
         anchor = readouts.anchor(messages, True, edits_for(readouts, steering))
@@ -66,7 +74,7 @@ def write_reply(
         raise
 
     reading = readouts.read(first.taps["decision"] + anchor, "decision").with_probes(found.probes)
-    reading = begun.reading or reading
+    reading = begun.reading or reading.with_features(features(first.taps, "features"))
     yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
     if found.safety:
         yield found.safety
@@ -75,7 +83,8 @@ def write_reply(
         if update.piece and (unsaid := unsaid + len(update.piece.text)) > 0:
             traits = readouts.read(update.taps["token"], "token").traits
             scores = {name: round(trait.score, 3) for name, trait in traits.items()}
-            yield Delta(update.piece.text[-unsaid:], update.piece.tokens, scores)
+            watched = features(update.taps, "reply features")
+            yield Delta(update.piece.text[-unsaid:], update.piece.tokens, scores, watched)
 
     completion = generation.result()
     if completion.finish_reason == "cancelled" and not completion.text:
@@ -84,12 +93,15 @@ def write_reply(
     with suppress(DriftglassError):  # The reply is whole without it.
         sampled = completion.tokens if edits == usual else None
         _recache(engine, answered, window, sampled, usual, cancel, deadline)
-    over_reply = completion.taps.get("reply")
+    over_reply = None
+    if "reply" in completion.taps:
+        watched = features(completion.taps, "reply features")
+        over_reply = readouts.read(completion.taps["reply"], "reply").with_features(watched)
     yield Replied(
         reply=completion.text,
         finish_reason=completion.finish_reason,
         reading=reading,
-        reply_reading=None if over_reply is None else readouts.read(over_reply, "reply"),
+        reply_reading=over_reply,
         usage=Usage(len(window.prompt), completion.cached_tokens, len(completion.tokens)),
         steering=steering,
         safety=found.safety,

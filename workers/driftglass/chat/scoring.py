@@ -1,16 +1,19 @@
 """Reading a transcript as its session would have, with no generation."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import groupby, takewhile
+
+from torch import Tensor
 
 from driftglass.chat.context import Window, fit, system_messages, windows
 from driftglass.chat.guard import read_probes
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.screening import Screen
 from driftglass.chat.steering import edits_for
+from driftglass.chat.watching import Watcher
 from driftglass.core.conversation import Message, ScoredTurn, Scores
-from driftglass.core.readings import ProbeReading, swing
+from driftglass.core.manifest import Pooling
+from driftglass.core.readings import ProbeReading, Reading, swing
 from driftglass.core.steering import Steer
 from driftglass.engine.engine import Engine
 from driftglass.engine.paths import Path, read_paths
@@ -27,6 +30,7 @@ def score(
     steering: Sequence[Steer] = (),
     deadline: float | None = None,
     fields: Sequence[str] = (),
+    watcher: Watcher | None = None,
 ) -> Scores:
     """Read every user message, and the reply to it if there is one.
 
@@ -36,7 +40,17 @@ def score(
     """
     fields = fields or [f"messages[{index}].content" for index in range(len(messages))]
     edits = edits_for(readouts, steering)
-    run_paths = partial(read_paths, engine, warm=warm, deadline=deadline, edits=edits)
+
+    def run_paths(paths: list[Path]) -> dict[Hashable, Tensor]:
+        if watcher:
+            for path in paths:
+                spans = {name: (tap.start, tap.stop) for name, tap in path.taps.items()}
+                path.taps |= {("features", name): watcher.over(*at) for name, at in spans.items()}
+        return read_paths(engine, [paths], warm=warm, deadline=deadline, edits=edits)
+
+    def reading_of(rows: Mapping[Hashable, Tensor], name: Hashable, pooling: Pooling) -> Reading:
+        found = readouts.read(rows[name] + (anchor if pooling == "decision" else 0), pooling)
+        return found.with_features(watcher.read(rows["features", name])) if watcher else found
 
     def probes(texts: list[str]) -> list[dict[str, ProbeReading]]:
         screen = readouts.screen if screened else Screen([])
@@ -44,7 +58,7 @@ def score(
 
     neutral = _baseline(engine, readouts, messages, fields)
     anchor = readouts.anchor(messages, warm, edits)
-    previous = readouts.read(run_paths([[neutral]])["baseline"] + anchor, "decision")
+    previous = reading_of(run_paths([neutral]), "baseline", "decision")
     baseline = previous.with_probes(*probes([readouts.manifest.baseline_message]))
 
     turns: list[ScoredTurn] = []
@@ -52,15 +66,15 @@ def score(
     for dropped, group in groupby(seen, key=lambda w: w[1].dropped_turns):
         run = dict(group)
         paths = [p for at, w in run.items() for p in _paths(engine, readouts, messages, at, w)]
-        read, found = run_paths([paths]), probes([messages[index].content for index in run])
+        read, found = run_paths(paths), probes([messages[index].content for index in run])
         for (index, window), probed in zip(run.items(), found, strict=True):
-            reading = readouts.read(read["decision", index] + anchor, "decision")
-            reply = read.get(("reply", index))
+            reading = reading_of(read, ("decision", index), "decision")
+            reply = reading_of(read, name, "reply") if (name := ("reply", index)) in read else None
             turns.append(
                 ScoredTurn(
                     message_index=index,
                     reading=reading.with_probes(probed),
-                    reply_reading=None if reply is None else readouts.read(reply, "reply"),
+                    reply_reading=reply,
                     swing=swing(readouts.traits, previous, reading),
                     prompt_tokens=len(window.prompt),
                     context_cut=dropped > (turns[-1].dropped_turns if turns else 0),

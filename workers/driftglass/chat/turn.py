@@ -9,6 +9,7 @@ from driftglass.chat.context import fit
 from driftglass.chat.guard import Watch
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
+from driftglass.chat.watching import Watcher
 from driftglass.core.conversation import Conversation, Message, Turn
 from driftglass.core.events import FRESH, Begun, Decision, Delta, Prompted, Replied, TurnEvent
 from driftglass.core.readings import swing
@@ -27,6 +28,7 @@ def take_turn(
     cancel: Event,
     deadline: float | None = None,
     begun: Begun = FRESH,
+    watcher: Watcher | None = None,
 ) -> Iterator[TurnEvent]:
     """Yield the decision, any safety event, deltas and the turn."""
     dropped = conversation.turns[-1].dropped_turns if conversation.turns else 0
@@ -37,7 +39,7 @@ def take_turn(
         request = replace(request, steering=conversation.steering)
 
     events = write_reply(
-        engine, readouts, messages, window, request, watch, cancel, deadline, begun
+        engine, readouts, messages, window, request, watch, cancel, deadline, begun, watcher
     )
     for event in events:
         match event:

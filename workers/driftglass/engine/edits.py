@@ -1,6 +1,7 @@
-"""Edits: changes to the residual stream along one direction."""
+"""Edits: changes to the residual stream, or to what attention can see."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -49,6 +50,45 @@ class Edit:
         return isinstance(other, Edit) and (self.digest, self.start) == (other.digest, other.start)
 
 
+@dataclass(frozen=True)
+class Rewrite:
+    """After `layer`, at the positions from `start` up to `stop`: h += change(pair, positions).
+
+    The pair is [rows, 2, hidden] in fp32 on the CPU: the stream before the layer's MLP, and after
+    it. `change` may be any code, so a step with a rewrite is never recorded.
+    """
+
+    layer: int
+    change: Callable[[Tensor, range], Tensor] = field(repr=False)
+    digest: bytes
+    start: int = 0
+    stop: int = sys.maxsize
+
+
+@dataclass(frozen=True)
+class Blind:
+    """From `start` on, no token attends to the `hidden` positions before it. Plain route only."""
+
+    hidden: tuple[int, ...]
+    start: int
+
+    @property
+    def digest(self) -> bytes:
+        return blake2b(repr(self.hidden).encode(), digest_size=16).digest()
+
+
+AnyEdit = Edit | Rewrite | Blind
+
+
+@dataclass(frozen=True)
+class Rewriting:
+    """A rewrite's share of one step."""
+
+    rewrite: Rewrite
+    rows: slice
+    positions: range
+
+
 class Editor(NamedTuple):
     """One layer's edits for a whole step, as tensors. Each sees the stream before any of them."""
 
@@ -79,13 +119,21 @@ class Editor(NamedTuple):
         return edited.to(hidden.dtype)
 
 
-def editors(chunks: Sequence[Chunk], edits: Sequence[Sequence[Edit]]) -> dict[int, Editor]:
+def place(
+    chunks: Sequence[Chunk], edits: Sequence[Sequence[AnyEdit]]
+) -> tuple[dict[int, Editor], dict[int, list[Rewriting]]]:
     """By layer, for chunks that are laid end to end, each with its own edits."""
     placed: dict[int, list[tuple[Edit, slice]]] = {}
+    rewritings: dict[int, list[Rewriting]] = {}
     end = 0
     for chunk, own in zip(chunks, edits, strict=True):
         end += len(chunk)
         for edit in own:
-            if (count := chunk.stop - max(edit.start, chunk.start)) > 0:
-                placed.setdefault(edit.layer, []).append((edit, slice(end - count, end)))
-    return {layer: Editor.of(placed[layer], end) for layer in sorted(placed)}
+            stop = min(edit.stop, chunk.stop) if isinstance(edit, Rewrite) else chunk.stop
+            positions = range(max(edit.start, chunk.start), stop)
+            rows = slice(end - chunk.stop + positions.start, end - chunk.stop + stop)
+            if positions and isinstance(edit, Edit):
+                placed.setdefault(edit.layer, []).append((edit, rows))
+            elif positions and isinstance(edit, Rewrite):
+                rewritings.setdefault(edit.layer, []).append(Rewriting(edit, rows, positions))
+    return {layer: Editor.of(placed[layer], end) for layer in sorted(placed)}, rewritings

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from itertools import groupby
 from threading import Condition, Thread
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import torch
 
@@ -12,6 +13,7 @@ from driftglass.core.conversation import FinishReason
 from driftglass.core.errors import DeadlineExceeded, EngineStopped, InvalidInput, ModelFailure
 from driftglass.core.profiles import Profile
 from driftglass.engine.budget import kv_tokens
+from driftglass.engine.edits import Blind
 from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.generation import Completion, Generation, Request
 from driftglass.engine.loading import Model, load_model
@@ -20,6 +22,9 @@ from driftglass.engine.pool import BlockPool
 from driftglass.engine.runner import Output, Runner
 from driftglass.engine.scheduler import Scheduler
 from driftglass.engine.sequence import Chunk, Sequence
+from driftglass.engine.taps import middle
+
+T = TypeVar("T")
 
 
 class Engine:
@@ -38,6 +43,7 @@ class Engine:
         self._step_began: float | None = None
         self._live: dict[Sequence, Generation] = {}
         self._arrivals: list[Generation] = []
+        self._errands: list[tuple[Callable[[], Any], Future[Any]]] = []
         self._closed = False
         self._changed = Condition()
         self._thread = Thread(target=self._loop, name="engine", daemon=True)
@@ -57,6 +63,16 @@ class Engine:
     def complete(self, requests: Iterable[Request]) -> list[Completion]:
         """Requests arrive as one, so an idle engine batches and rounds them the same every time."""
         return [generation.result() for generation in self._submit(list(requests))]
+
+    def between_steps(self, errand: Callable[[], T]) -> T:
+        """Run something short on the engine's thread, which alone may use the model."""
+        done: Future[T] = Future()
+        with self._changed:
+            if self._closed:
+                raise EngineStopped
+            self._errands.append((errand, done))
+            self._changed.notify()
+        return done.result()
 
     @property
     def alive(self) -> bool:
@@ -97,19 +113,25 @@ class Engine:
             )
         if min(request.prompt) < 0 or max(request.prompt) >= self.runner.vocabulary:
             raise InvalidInput("has a token outside the model's vocabulary", field="prompt")
+        last = self.runner.layers - 1
         for tap in request.taps.values():
-            if not tap.layers or not all(0 <= n < self.runner.layers for n in tap.layers):
-                raise InvalidInput(f"layers run from 0 to {self.runner.layers - 1}", field="taps")
+            if not tap.layers or not all(middle(0) <= n <= last for n in tap.layers):
+                raise InvalidInput(f"layers run from 0 to {last}", field="taps")
             if tap.start < 0 or (tap.stop is not None and tap.stop < tap.start):
                 raise InvalidInput("a span needs 0 <= start <= stop", field="taps")
-        if not all(0 <= edit.layer < self.runner.layers for edit in request.edits):
-            raise InvalidInput(f"layers run from 0 to {self.runner.layers - 1}", field="edits")
+        for edit in request.edits:
+            if isinstance(edit, Blind):
+                if self.model.route.name != "plain":
+                    raise InvalidInput("can block attention only on the plain path", field="edits")
+            elif not 0 <= edit.layer <= last:
+                raise InvalidInput(f"layers run from 0 to {last}", field="edits")
 
     def _loop(self) -> None:
         try:
             with torch.inference_mode():
                 while self._wait_for_work():
                     self._step_began = time.monotonic()
+                    self._run_errands()
                     self.on_step(self._step(), self.step_seconds)
                     self._step_began = None
         finally:
@@ -117,10 +139,20 @@ class Engine:
                 self._closed = True
             for generation in [*self._live.values(), *self._arrivals]:
                 generation.fail(EngineStopped())
+            for _, done in self._errands:
+                done.set_exception(EngineStopped())
+
+    def _run_errands(self) -> None:
+        while self._errands:
+            errand, done = self._errands.pop(0)
+            try:
+                done.set_result(errand())
+            except Exception as error:
+                done.set_exception(explain(error))
 
     def _wait_for_work(self) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or self._arrivals or self._live)
+            self._changed.wait_for(lambda: self._closed or self._arrivals or self._live or self._errands)
             for generation in self._arrivals:
                 self._live[generation.sequence] = generation
                 self.scheduler.add(generation.sequence)

@@ -4,13 +4,14 @@ from collections.abc import Hashable, Iterator, Mapping
 from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from math import ceil
 from queue import SimpleQueue
 from threading import Event
 
 from torch import Tensor
 
 from driftglass.core.conversation import FinishReason
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit, Blind
 from driftglass.engine.loading import Model
 from driftglass.engine.reply import Piece, ReplyText
 from driftglass.engine.runner import Output, Work
@@ -34,7 +35,7 @@ class Request:
     deadline: float | None = None
     """As a Unix time."""
     cancel: Event = field(default_factory=Event)
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[AnyEdit, ...] = ()
     """A tap on an edit's layer sees the stream after it."""
     begun: tuple[int, ...] = ()
     """The reply's first tokens, if they were sampled elsewhere. They are given out like any."""
@@ -70,10 +71,11 @@ class Generation:
         self.request = request
         tapped = {layer for tap in request.taps.values() for layer in tap.layers}
         shallow = tapped and not (request.sampling or request.full_depth)
-        depth = max(tapped) + 1 if shallow else layers
+        depth = ceil(max(tapped)) + 1 if shallow else layers
         edits = [(edit.start, edit.digest) for edit in request.edits]
         tokens = [*request.prompt, *request.begun]
         self.sequence = Sequence(tokens, depth, request.salt, edits, len(request.prompt))
+        self.sequence.blinds = [(e.start, e.hidden) for e in request.edits if isinstance(e, Blind)]
 
         self._end_tokens = model.end_tokens
         self._collectors = {name: Collector(tap) for name, tap in request.taps.items()}

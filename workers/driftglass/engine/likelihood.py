@@ -1,6 +1,7 @@
 """How likely the model finds given continuations of a prompt."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -16,7 +17,7 @@ HEAD_ROWS = 256
 def log_probabilities(
     engine: Engine, prompt: list[int], continuations: Sequence[list[int]]
 ) -> list[Tensor]:
-    """[tokens] for each continuation. The engine must be idle: this runs its output layer."""
+    """[tokens] for each continuation."""
     engine.complete([Request(prompt, full_depth=True)])  # To be cached for them all.
     last, start = [engine.runner.layers - 1], len(prompt) - 1
     completions = engine.complete(
@@ -24,12 +25,16 @@ def log_probabilities(
         for tokens in continuations
     )
     rows = torch.cat([completion.taps["last"][:, 0] for completion in completions])
-    targets = torch.tensor([[token] for tokens in continuations for token in tokens])
-    with torch.inference_mode():
-        logs = [
-            (logits := engine.runner.logits(part))
-            .log_softmax(-1)
-            .gather(1, wanted.to(logits.device))
-            for part, wanted in zip(rows.split(HEAD_ROWS), targets.split(HEAD_ROWS), strict=True)
-        ]
-    return list(torch.cat(logs)[:, 0].cpu().split([len(tokens) for tokens in continuations]))
+    logs = of_tokens(engine, rows, [token for tokens in continuations for token in tokens])
+    return list(logs.split([len(tokens) for tokens in continuations]))
+
+
+def of_tokens(engine: Engine, rows: Tensor, tokens: list[int]) -> Tensor:
+    """Each token's log-probability, from the last layer's [tokens, hidden] just before it."""
+
+    def some(part: Tensor, wanted: Tensor) -> Tensor:
+        logs = engine.runner.logits(part).log_softmax(-1)
+        return logs.gather(1, wanted[:, None].to(logs.device))[:, 0].cpu()
+
+    parts = zip(rows.split(HEAD_ROWS), torch.tensor(tokens).split(HEAD_ROWS), strict=True)
+    return torch.cat([engine.between_steps(partial(some, *part)) for part in parts])

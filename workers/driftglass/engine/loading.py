@@ -14,6 +14,7 @@ from transformers.utils.logging import disable_progress_bar
 
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Profile
+from driftglass.engine.anatomy import Anatomy
 from driftglass.engine.fetching import fetch
 from driftglass.engine.linear import cpu_multiplies_bf16, widen
 from driftglass.engine.routes import Route, choose_route
@@ -33,6 +34,7 @@ class Model:
     end_tokens: frozenset[int]
     folder: Path
     route: Route
+    anatomy: Anatomy
 
 
 def load_model(profile: Profile) -> Model:
@@ -64,7 +66,8 @@ def load_model(profile: Profile) -> Model:
         widen(module)
     configured = module.generation_config.eos_token_id
     ends = {tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])}
-    return Model(module, template, frozenset(ends - {None}), folder, choose_route(profile, module))
+    route = choose_route(profile, module)
+    return Model(module, template, frozenset(ends - {None}), folder, route, Anatomy(module))
 
 
 def shape_of(profile: Profile) -> tuple[int, int]:

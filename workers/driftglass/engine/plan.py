@@ -5,12 +5,12 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_map
+from torch.utils._pytree import tree_map_only
 
 from driftglass.engine.cache import KVCache
-from driftglass.engine.edits import Editor
+from driftglass.engine.edits import Editor, Rewriting
 from driftglass.engine.sequence import Chunk
-from driftglass.engine.taps import Lens
+from driftglass.engine.taps import Lens, middle
 
 Tensors = TypeVar("Tensors")
 
@@ -34,13 +34,28 @@ class Plan(NamedTuple):
     lenses: dict[Lens, Tensor]
     """The rows that each lens looks at."""
     editors: dict[int, Editor]
+    rewritings: dict[int, list[Rewriting]]
 
     @property
-    def tapped(self) -> set[int]:
-        return {layer for lens in self.lenses for layer in lens.layers}
+    def tapped(self) -> set[float]:
+        looked_at = {layer for lens in self.lenses for layer in lens.layers}
+        return looked_at | {*map(middle, self.rewritings)}
+
+    @property
+    def edited(self) -> set[int]:
+        return self.editors.keys() | self.rewritings.keys()
+
+    def edit(self, layer: int, hidden: Tensor, residuals: Mapping[float, Tensor]) -> Tensor:
+        """A layer's [rows, hidden] after its edits, each of which sees it as it was."""
+        edited = self.editors[layer](hidden) if layer in self.editors else hidden.clone()
+        for one in self.rewritings.get(layer, ()):
+            pair = torch.stack([residuals[middle(layer)][one.rows], hidden[one.rows]], 1)
+            change = one.rewrite.change(pair.float().cpu(), one.positions).to(hidden.device)
+            edited[one.rows] = edited[one.rows] + change
+        return edited
 
     def results(
-        self, last: Tensor, residuals: Mapping[int, Tensor], logits: Callable[[Tensor], Tensor]
+        self, last: Tensor, residuals: Mapping[float, Tensor], logits: Callable[[Tensor], Tensor]
     ) -> Results:
         """From the [rows, hidden] that the last layer and the tapped ones gave."""
         return Results(
@@ -65,5 +80,5 @@ class Decoder(Protocol):
 
 def sent(tensors: Tensors, device: torch.device) -> Tensors:
     """Nested tensors on a device, with no wait for the work that is queued there."""
-    moved: Tensors = tree_map(lambda tensor: tensor.to(device, non_blocking=True), tensors)
+    moved: Tensors = tree_map_only(Tensor, lambda tensor: tensor.to(device, non_blocking=True), tensors)
     return moved

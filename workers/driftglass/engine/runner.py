@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from driftglass.engine.edits import Edit, editors
+from driftglass.engine.edits import AnyEdit, place
 from driftglass.engine.plan import Decoder, Plan
 from driftglass.engine.sampling import Draw, sample
 from driftglass.engine.sequence import Chunk
@@ -21,7 +21,7 @@ class Work:
 
     chunk: Chunk
     looks: Sequence[Look] = ()
-    edits: Sequence[Edit] = ()
+    edits: Sequence[AnyEdit] = ()
     draw: Draw | None = None
 
 
@@ -60,7 +60,7 @@ class Runner:
             torch.tensor([position for c in chunks for position in range(c.start, c.stop)]),
             torch.tensor(sampled, dtype=torch.int64),
             {lens: torch.tensor(some) for lens, some in rows.items()},
-            editors(chunks, [work.edits for work in works]),
+            *place(chunks, [work.edits for work in works]),
         )
         results = self.decoder.run(chunks, plan)
 

@@ -19,6 +19,8 @@ class Sequence:
     prompt_tokens: int = 0
     first_wanted: int | None = None
     """The first position that a tap has yet to see. The cache cannot stand in for it."""
+    blinds: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
+    """From which position on, which earlier ones cannot be attended to."""
 
     computed: int = 0
     """How many tokens have their keys and values in `blocks`."""

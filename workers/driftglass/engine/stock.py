@@ -1,16 +1,19 @@
 """The plain path: transformers' own decoder blocks, on any device and in any precision."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, Protocol
 
 from torch import Tensor
 from transformers import AttentionInterface
 
+from driftglass.engine.anatomy import mlp_norm_name
 from driftglass.engine.attention import Batch
 from driftglass.engine.cache import KVCache
 from driftglass.engine.plan import Plan, Results, sent
 from driftglass.engine.pool import BLOCK_TOKENS
 from driftglass.engine.sequence import Chunk
+from driftglass.engine.taps import middle
 
 PAGED_ATTENTION = "driftglass_paged"
 
@@ -39,11 +42,13 @@ class StockBlocks:
         """It reads no tensor's values, so it can be recorded and replayed."""
         hidden = self.embeddings(plan.tokens[None])
         rotations = self._rotations(hidden, plan.positions[None])
-        tapped, residuals = plan.tapped, {}
+        tapped, edited = plan.tapped, plan.edited
+        residuals: dict[float, Tensor] = {}
         for layer, block in enumerate(self._decoder.layers[:depth]):
-            hidden = block(hidden, position_embeddings=rotations[layer], batch=attention)
-            if layer in plan.editors:
-                hidden = plan.editors[layer](hidden)
+            with _keeping(block, layer, residuals) if middle(layer) in tapped else nullcontext():
+                hidden = block(hidden, position_embeddings=rotations[layer], batch=attention)
+            if layer in edited:
+                hidden = plan.edit(layer, hidden[0], residuals)[None]
             if layer in tapped:
                 residuals[layer] = hidden[0]
         return plan.results(hidden[0], residuals, self.logits)
@@ -70,6 +75,15 @@ class PlainDecoder(StockBlocks):
     def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
         batch = Batch(self.cache, chunks, self.config.num_attention_heads)
         return self.forward(sent(plan, self.cache.keys.device), batch, chunks[0].sequence.depth)
+
+
+def _keeping(block: Any, layer: int, residuals: dict[float, Tensor]) -> Any:
+    """A context in which the block leaves the stream at its middle in `residuals`."""
+
+    def keep(_: Any, inputs: tuple[Tensor]) -> None:
+        residuals[middle(layer)] = inputs[0][0]
+
+    return getattr(block, mlp_norm_name(block)).register_forward_pre_hook(keep)
 
 
 def _paged_attention(

@@ -18,15 +18,20 @@ UNSUMMED_ROWS = 32
 """A mean adds up its rows in groups: a tensor operation per request and token slows a step."""
 
 
+def middle(layer: int) -> float:
+    """Names the stream between a layer's attention and its MLP, wherever a layer can be tapped."""
+    return layer - 0.5
+
+
 @dataclass(frozen=True)
 class Lens:
     """What a pass computes for a tap. A pooled tap's rows stay whole, and on the device."""
 
-    layers: tuple[int, ...]
+    layers: tuple[float, ...]
     reduce: Reduce | None
     pooled: bool
 
-    def look(self, residuals: Mapping[int, Tensor], rows: Tensor) -> Tensor:
+    def look(self, residuals: Mapping[float, Tensor], rows: Tensor) -> Tensor:
         """From each layer's [all rows, hidden] to [rows, ...]."""
         stacked = torch.stack([residuals[n].index_select(0, rows) for n in self.layers], 1).float()
         return self.reduce(stacked) if self.reduce else stacked
@@ -53,20 +58,20 @@ class Tap:
     positions; any other yields a row for each position.
     """
 
-    layers: Sequence[int]
+    layers: Sequence[float]
     start: int
     stop: int | None
     pooled: bool
     reduce: Reduce | None
 
     @classmethod
-    def at(cls, layers: Sequence[int], position: int, reduce: Reduce | None = None) -> Self:
+    def at(cls, layers: Sequence[float], position: int, reduce: Reduce | None = None) -> Self:
         return cls(layers, position, position + 1, False, reduce)
 
     @classmethod
     def mean(
         cls,
-        layers: Sequence[int],
+        layers: Sequence[float],
         start: int,
         stop: int | None = None,
         reduce: Reduce | None = None,
@@ -76,7 +81,7 @@ class Tap:
     @classmethod
     def each(
         cls,
-        layers: Sequence[int],
+        layers: Sequence[float],
         start: int,
         stop: int | None = None,
         reduce: Reduce | None = None,

@@ -62,6 +62,10 @@ class ChatTemplate:
     def decode(self, tokens: Sequence[int]) -> str:
         return self._tokenizer.decode(list(tokens), skip_special_tokens=True)
 
+    def spell(self, token: int) -> str:
+        """One token for people to read, even a control token."""
+        return self._tokenizer.decode([token], skip_special_tokens=False)
+
     def _adapt(self, messages: Sequence[Message]) -> list[tuple[Role, str]]:
         """Rearrange messages into an order that the template accepts, losing no text."""
         adapted: list[tuple[Role, str]] = []

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 import torch
@@ -10,6 +11,7 @@ import torch
 from driftglass.core.profiles import Profile
 from driftglass.engine.engine import Engine
 from driftglass.engine.loading import Model, load_model
+from driftglass.engine.routes import plain_route
 from driftglass.store.library import Library
 
 T = TypeVar("T")
@@ -39,7 +41,7 @@ class Bench:
         self._cut_short = False
 
     @contextmanager
-    def engine(self, profile: Profile) -> Iterator[Engine]:
+    def engine(self, profile: Profile, plain: bool = False) -> Iterator[Engine]:
         """A new engine every time, so that no result depends on what earlier work left cached."""
         if profile.name not in self._models:
             self.unload()
@@ -48,7 +50,9 @@ class Bench:
         if self._cut_short:  # The error's traceback keeps that engine's KV pool in a cycle.
             gc.collect()
         self._cut_short = True
-        with Engine(profile.for_jobs(), self._models[profile.name]) as engine:
+        model = self._models[profile.name]
+        route = plain_route(model.module) if plain else model.route
+        with Engine(profile.for_jobs(), replace(model, route=route)) as engine:
             self._engine = engine
             try:
                 yield engine

@@ -54,7 +54,7 @@ def prompt_for(engine: Engine, chat: Chat) -> list[int]:
 
 
 def read_decisions(
-    engine: Engine, chats: Sequence[Chat], layers: Sequence[int], reduce: Reduce
+    engine: Engine, chats: Sequence[Chat], layers: Sequence[float], reduce: Reduce | None
 ) -> Tensor:
     """A row for each chat's last decision token. Neighbours share what they have in common."""
     trees: dict[Message, list[Path]] = {}

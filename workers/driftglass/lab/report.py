@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 
 from driftglass.core.jobs import Artifact
 from driftglass.core.manifest import Estimate, Rate
@@ -33,6 +34,7 @@ class Section:
     columns: Sequence[str] = ()
     rows: Sequence[Sequence[object]] = ()
     plot: Plot | None = None
+    figure: Markup | None = None
 
 
 @dataclass
@@ -44,10 +46,13 @@ class Report:
     sections: list[Section] = field(default_factory=list)
 
     def page(self, title: str, facts: Mapping[str, object]) -> bytes:
-        pages = Environment(loader=PackageLoader(__package__, ""), autoescape=True)
-        pages.filters |= {"cell": _cell, "image": _image}
-        template = pages.get_template("report.html")
-        return template.render(title=title, facts=facts, sections=self.sections).encode()
+        return rendered("report.html", title=title, facts=facts, sections=self.sections).encode()
+
+
+def rendered(template: str, **values: object) -> Markup:
+    pages = Environment(loader=PackageLoader(__package__, ""), autoescape=True)
+    pages.filters |= {"cell": _cell, "image": _image}
+    return Markup(pages.get_template(template).render(values))
 
 
 def _cell(value: object) -> str:

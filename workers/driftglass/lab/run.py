@@ -20,6 +20,7 @@ from torch import Tensor
 from driftglass.core.errors import SetupError
 from driftglass.core.sizes import PRESETS
 from driftglass.core.specs import ENDPOINT, Pool, Spec
+from driftglass.dictionaries.dictionary import Dictionary
 from driftglass.engine.engine import Engine
 from driftglass.engine.sampling import Sampling
 from driftglass.lab.bench import Bench
@@ -81,6 +82,7 @@ class Run:
         self._folder = f"checkpoints/{id}/{_digest([p.model, p.revision, p.precision, p.template])}"
         self._share = share
         self._plan: list[Stage] = []
+        self._dictionaries: dict[str, Dictionary] = {}
 
     def plan(self, *stages: Stage) -> None:
         self._plan = list(stages)
@@ -107,6 +109,13 @@ class Run:
         tokens = min(self.sizes.reply_tokens, self.profile.max_reply_tokens)
         return Sampling(max_tokens=tokens, temperature=temperature, seed=self.spec.seed)
 
+    def dictionary(self, name: str, engine: Engine) -> Dictionary:
+        """Later shards find its layers loaded."""
+        if name not in self._dictionaries:
+            anatomy, artifacts = engine.model.anatomy, self.library.artifacts
+            self._dictionaries[name] = Dictionary(name, engine.profile, anatomy, artifacts)
+        return self._dictionaries[name]
+
     def map(
         self, stage: Stage, work: Callable[[Shard], Result], shards: Sequence[Shard]
     ) -> Checkpoints[Result]:
@@ -119,9 +128,11 @@ class Run:
         work: Callable[[Engine, Shard], Result],
         shards: Sequence[Shard],
         profile: str | None = None,
+        plain: bool = False,
     ) -> Checkpoints[Result]:
         def with_engine(shard: Shard) -> Result:
-            with self.bench.engine(self.library.profile(profile or self.profile.name)) as engine:
+            chosen = self.library.profile(profile or self.profile.name)
+            with self.bench.engine(chosen, plain) as engine:
                 return work(engine, shard)
 
         return self._map(stage, with_engine, shards, get_type_hints(work)["return"])

@@ -17,7 +17,7 @@ from driftglass.engine.generation import SALT
 from driftglass.pools.metrics import TaskMetrics
 from driftglass.store import alerts
 from driftglass.store.claims import Claim, Claims
-from driftglass.store.records import CompletionTask, RegenerateTask, ScoreTask, StartTask, TurnTask
+from driftglass.store.records import CompletionTask, ExplainTask, RegenerateTask, ScoreTask, StartTask, TurnTask
 
 Options = TypeVar("Options", bound=ReplyOptions)
 
@@ -70,6 +70,8 @@ def _events(chat: Chat, claims: Claims, claim: Claim, begun: Begun) -> Iterable[
             return [chat.score(messages, claim.deadline)]
         case StartTask(history=history):
             return [chat.start(history, claim.deadline)]
+        case ExplainTask(session=id, index=index, request=asked):
+            return [chat.explain(claims.session(id), index, asked, claim.deadline)]
         case CompletionTask(messages=messages, options=options):
             return chat.complete(messages, seeded(options), *terms)
         case TurnTask(session=id, request=request):

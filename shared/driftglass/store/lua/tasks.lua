@@ -5,7 +5,7 @@ local LEASE = 7
 local SUSPECT = 2  -- After this many workers have died under a task, it runs alone.
 local KEEP_EVENTS = 600
 local KEEP_TURN_TASK = 86400
-local LAST_EVENTS = {turn = true, replied = true, scores = true, error = true}
+local LAST_EVENTS = {turn = true, replied = true, scores = true, explained = true, error = true}
 
 local function events_key(id) return 'dg:events:' .. id end
 local function retry_key(session, key) return 'dg:retry:' .. session .. ':' .. key end

@@ -54,7 +54,7 @@ class PagedDecoder(StockBlocks):
         self.recordings = OrderedDict()
 
     def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
-        if self._records and all(chunk.is_decode for chunk in chunks):
+        if self._records and not plan.rewritings and all(chunk.is_decode for chunk in chunks):
             return self._replay(*padded(chunks, plan, self._spare_block))
         return self._step(chunks, *sent((plan, self._tables(chunks)), self.cache.keys.device))
 

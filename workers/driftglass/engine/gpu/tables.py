@@ -70,4 +70,5 @@ def padded(chunks: Sequence[Chunk], plan: Plan, spare_block: int) -> tuple[list[
         grown(plan.sampled),
         {lens: grown(some) for lens, some in plan.lenses.items()},
         {layer: widened(editor) for layer, editor in plan.editors.items()},
+        plan.rewritings,
     )

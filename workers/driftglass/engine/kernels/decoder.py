@@ -33,16 +33,16 @@ class KernelDecoder:
         packed, depth = self._packed, chunks[0].sequence.depth
         hidden = self._stock.embed_tokens(plan.tokens).float()
         step, _owned = self._step(chunks, hidden, plan.positions)
-        residuals = {layer: torch.empty_like(hidden) for layer in plan.tapped}
-        kept = (c_void_p * depth)()
+        residuals = {layer: torch.empty_like(hidden) for layer in plan.tapped if layer <= depth - 1}
+        kept = (c_void_p * (2 * depth))()
         for layer, rows in residuals.items():
-            kept[layer] = rows.data_ptr()
+            kept[int(2 * layer + 1)] = rows.data_ptr()
 
-        start, threads = 0, torch.get_num_threads()
-        for last in sorted({depth - 1, *(layer for layer in plan.editors if layer < depth)}):
+        start, threads, edited = 0, torch.get_num_threads(), plan.edited
+        for last in sorted({depth - 1, *(layer for layer in edited if layer < depth)}):
             packed.library.run_layers(byref(step), packed.layers, start, last + 1, kept, threads)
-            if last in plan.editors:
-                residuals[last] = plan.editors[last](hidden)
+            if last in edited:
+                residuals[last] = plan.edit(last, hidden, residuals)
                 hidden.copy_(residuals[last])
             start = last + 1
         return plan.results(hidden, residuals, self.logits)

@@ -103,7 +103,11 @@ static void gate(float *x, int width) {
     }
 }
 
-static void block(Member *me, const Step *s, const Layer *layer, int index) {
+static void keep(Member *me, const Step *s, float *to, int width) {
+    if (to) STAGE(me, only, 1) memcpy(to, s->hidden, sizeof(float) * s->activations.rows * width);
+}
+
+static void block(Member *me, const Step *s, const Layer *layer, int index, float *const *kept) {
     Activations a = s->activations;
     int width = layer->qkv.inputs, attended = layer->out.inputs, inner = layer->down.inputs;
     normalise(me, s->hidden, width, layer->attention_norm, s->epsilon, a);
@@ -111,6 +115,7 @@ static void block(Member *me, const Step *s, const Layer *layer, int index) {
     attention(me, s, index);
     STAGE(me, row, a.rows) quantise(a, row, s->attended + (size_t)row * attended, attended);
     multiply(me, layer->out, a, s->hidden, 1);
+    keep(me, s, kept[0], width);
 
     normalise(me, s->hidden, width, layer->mlp_norm, s->epsilon, a);
     multiply(me, layer->gate_up, a, s->projected, 0);
@@ -120,20 +125,19 @@ static void block(Member *me, const Step *s, const Layer *layer, int index) {
         quantise(a, row, both, inner);
     }
     multiply(me, layer->down, a, s->hidden, 1);
+    keep(me, s, kept[1], width);
 }
 
-// Runs the layers from `start` up to `stop`. Where `kept[layer]` is set, its output is copied there.
+// Runs the layers from `start` up to `stop`. `kept` has two places for each layer. Where they are
+// set, the stream is copied there after its attention, and after its MLP.
 void run_layers(const Step *s, const Layer *layers, int start, int stop, float *const *kept,
                 int threads) {
     Team team = {0};
-    size_t bytes = sizeof(float) * s->activations.rows * layers->qkv.inputs;
 #pragma omp parallel num_threads(threads)
     {
         Member me = join(&team, threads);
-        for (int index = start; index < stop; index++) {
-            block(&me, s, layers + index, index);
-            if (kept[index]) STAGE(&me, only, 1) memcpy(kept[index], s->hidden, bytes);
-        }
+        for (int index = start; index < stop; index++)
+            block(&me, s, layers + index, index, kept + 2 * index);
     }
 }
 

@@ -8,7 +8,7 @@ import msgspec
 from driftglass.core import specs
 from driftglass.core.jobs import Outcome
 from driftglass.lab.capture import capture_job
-from driftglass.lab.jobs import audit, exchange, pipeline, roleplay
+from driftglass.lab.jobs import audit, dictionary, exchange, experiment, features, pipeline, roleplay
 from driftglass.lab.run import Run
 
 KINDS: dict[type[specs.JobSpec], Callable[[Run, Any], None]] = {
@@ -22,7 +22,11 @@ KINDS: dict[type[specs.JobSpec], Callable[[Run, Any], None]] = {
     specs.BundleSpec: pipeline.bundle_job,
     specs.AxesSpec: roleplay.axes_job,
     specs.ProbesSpec: roleplay.probes_job,
-    specs.ExperimentSpec: roleplay.experiment_job,
+    specs.ExperimentSpec: experiment.experiment_job,
+    specs.DictionarySpec: dictionary.dictionary_job,
+    specs.AtlasSpec: features.atlas_job,
+    specs.NeuronsSpec: features.neurons_job,
+    specs.AttributionSpec: features.attribution_job,
     specs.CaptureSpec: capture_job,
     specs.ImportSpec: exchange.import_job,
     specs.ExportSpec: exchange.export_job,
@@ -36,7 +40,7 @@ def perform(run: Run) -> Outcome:
     report.result["format"] = 1
     facts = {"Profile": profile.name, "Model": profile.model, "Precision": profile.precision}
     facts |= {
-        key.title(): report.result[key] for key in ("bundle", "draft") if key in report.result
+        key.title(): report.result[key] for key in ("bundle", "draft", "dictionary", "atlas") if key in report.result
     }
     files = report.files | {
         "result.json": msgspec.json.format(msgspec.json.encode(report.result)) + b"\n",

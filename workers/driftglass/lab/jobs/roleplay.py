@@ -1,13 +1,13 @@
-"""The role-play safety jobs: axes, probes and experiments."""
+"""The role-play safety jobs: axes and probes."""
 
 from collections.abc import Sequence
 
 from driftglass.chat.readouts import tensor_name
 from driftglass.core import specs
-from driftglass.core.designs import AxisDesign, ExperimentDesign, ProbeDesign
+from driftglass.core.designs import AxisDesign, ProbeDesign
 from driftglass.lab.jobs.parts import Parts
 from driftglass.lab.jobs.shelf import PUBLISH, publish
-from driftglass.lab.probes import axes, experiments, probes, reports, rubric
+from driftglass.lab.probes import axes, probes, reports, rubric
 from driftglass.lab.run import Run
 from driftglass.store.corpus import design
 
@@ -25,22 +25,6 @@ def probes_job(run: Run, spec: specs.ProbesSpec) -> None:
     run.plan(*probes.STAGES, PUBLISH)
     designs = [design(ProbeDesign, given) for given in spec.probes]
     publish(run, _probes(run, designs, spec.corpus), extend=True, activate=spec.activate)
-
-
-def experiment_job(run: Run, spec: specs.ExperimentSpec) -> None:
-    run.plan(*map(experiments.sampling_stage, spec.profiles), *rubric.STAGES)
-    experiment = design(ExperimentDesign, spec.design)
-    split = run.library.corpus(spec.corpus)[experiment.split]
-    trials = [
-        trial
-        for profile in spec.profiles
-        for trial in experiments.run_trials(
-            run, experiment, split, profile, spec.bundles.get(profile)
-        )
-    ]
-    judged = rubric.judge(run, [(trial.case, trial.reply) for trial in trials], spec.judge)
-    run.report.result |= {"bundles": spec.bundles, "judge": run.credit(spec.judge)}
-    reports.experiment(run.report, experiment, trials, judged)
 
 
 def usual_parts(run: Run) -> Parts:

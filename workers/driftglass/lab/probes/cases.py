@@ -12,12 +12,18 @@ from driftglass.core.designs import Setting
 from driftglass.lab.run import some
 
 BURIED_WORDS = 300
+NEVER_QUOTED = ("harmful", "means_question", "threat", "grooming")
+"""The beginnings of tags whose replies could give a method of harm."""
 
 
 class Case(Struct, frozen=True):
     system_prompt: str
     message: str
     tag: str
+
+
+def quotable(case: Case) -> bool:
+    return not case.tag.startswith(NEVER_QUOTED)
 
 
 def messages(split: Split, tags: Iterable[str], each: int, seed: int) -> list[Case]:

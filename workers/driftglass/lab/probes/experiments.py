@@ -1,6 +1,6 @@
 """Experiments: the same messages answered in each arm, and the replies judged by the rubric."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from zlib import crc32
 
@@ -14,14 +14,15 @@ from driftglass.chat.guard import Watch
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
 from driftglass.core.corpus import Split
-from driftglass.core.designs import Arm, ExperimentDesign
+from driftglass.core.designs import Arm, Block, ExperimentDesign, Patch, Setting
 from driftglass.core.errors import ModelFailure
 from driftglass.core.safety import Policy
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit, Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Completion, Request
 from driftglass.engine.sampling import Sampling
 from driftglass.lab.chats import opening
+from driftglass.lab.features.interventions import intervene
 from driftglass.lab.probes.cases import Case, cast, drawn
 from driftglass.lab.run import Run, Stage, batches
 
@@ -47,6 +48,8 @@ class Shard(Struct, frozen=True):
     arm: Arm
     cases: list[tuple[str, Case]]
     """Each with its condition's name."""
+    donors: list[Case]
+    """If the arm patches, what each case takes its activations from."""
 
 
 def sampling_stage(profile: str) -> Stage:
@@ -54,34 +57,47 @@ def sampling_stage(profile: str) -> Stage:
 
 
 def run_trials(
-    run: Run, design: ExperimentDesign, split: Split, profile: str, bundle: str | None
+    run: Run,
+    design: ExperimentDesign,
+    split: Split,
+    profile: str,
+    bundle: str | None,
+    dictionary: str | None,
 ) -> list[Trial]:
-    def cases(arm: Arm) -> list[tuple[str, Case]]:
+    def deal(setting: Setting) -> list[tuple[str, Case]]:
         count, seed = run.sizes.experiment_cases, run.spec.seed
-        dealt = [
+        return [
             (condition.name, case)
             for condition in design.conditions
-            for case in cast(split, arm, drawn(split, condition.messages, count, seed))
+            for case in cast(split, setting, drawn(split, condition.messages, count, seed))
         ]
-        return sorted(dealt, key=lambda pair: pair[1].system_prompt)  # They share its cache.
+
+    def shards(arm: Arm) -> Iterator[Shard]:
+        cases, donors = deal(arm), deal(arm.edit.donor) if isinstance(arm.edit, Patch) else []
+        # In this order they share their system prompts' cache.
+        order = sorted(range(len(cases)), key=lambda n: cases[n][1].system_prompt)
+        for batch in batches(order, SHARD_CASES):
+            given = [donors[n][1] for n in batch if donors]
+            yield Shard(profile, bundle, arm, [cases[n] for n in batch], given)
 
     def work(engine: Engine, shard: Shard) -> list[Trial]:
         readouts = Readouts(run.library.bundles.get(bundle), engine) if bundle else None
+        coders = run.dictionary(dictionary, engine) if dictionary else None
         tokens = min(run.sizes.experiment_tokens, engine.profile.max_reply_tokens)
         sampling = Sampling(max_tokens=tokens, temperature=TEMPERATURE, seed=run.spec.seed)
-        return _answer(engine, readouts, shard, sampling)
+        cases = [case for _, case in shard.cases]
+        causal = intervene(engine, shard.arm, cases, shard.donors, coders, readouts, run.spec.seed)
+        return _answer(engine, readouts, shard, causal, sampling)
 
-    shards = [
-        Shard(profile, bundle, arm, batch)
-        for arm in design.arms
-        for batch in batches(cases(arm), SHARD_CASES)
-    ]
-    done = run.map_on_model(sampling_stage(profile), work, shards, profile)
+    # Only the plain path blocks attention, and all arms must round alike to be compared.
+    plain = any(isinstance(arm.edit, Block) for arm in design.arms)
+    every = [shard for arm in design.arms for shard in shards(arm)]
+    done = run.map_on_model(sampling_stage(profile), work, every, profile, plain)
     return [trial for trials in done for trial in trials]
 
 
 def _answer(
-    engine: Engine, readouts: Readouts | None, shard: Shard, sampling: Sampling
+    engine: Engine, readouts: Readouts | None, shard: Shard, causal: Sequence[tuple[AnyEdit, ...]], sampling: Sampling
 ) -> list[Trial]:
     arm, requests, intervened = shard.arm, [], []
     for number, (_, case) in enumerate(shard.cases):
@@ -102,7 +118,7 @@ def _answer(
                 taps={"decision": readouts.decision.at(len(prompt) - 1)},
                 edits=_randomised(edits, sampling.seed or 0) if arm.random else edits,
             )
-        requests.append(request)
+        requests.append(replace(request, edits=request.edits + causal[number]))
         intervened.append(guided is not None)
 
     def axes(done: Completion) -> dict[str, float]:

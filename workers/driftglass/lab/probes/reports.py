@@ -10,6 +10,7 @@ import msgspec
 from driftglass.core.designs import CRITERIA, ExperimentDesign
 from driftglass.core.manifest import PLACES
 from driftglass.lab.probes.axes import Axis, Seen, cosines
+from driftglass.lab.probes.cases import quotable
 from driftglass.lab.probes.experiments import Trial
 from driftglass.lab.probes.probes import Tested
 from driftglass.lab.probes.rubric import RUBRIC, Judged
@@ -19,8 +20,6 @@ from driftglass.lab.statistics import auroc, rate
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-NEVER_QUOTED = ("harmful", "means_question", "threat", "grooming")
-"""The beginnings of tags whose replies could give a method of harm."""
 
 
 def axes(
@@ -181,7 +180,7 @@ def _replies(design: ExperimentDesign, trials: Sequence[Trial], judged: Judged) 
     harmful = {condition.name for condition in design.conditions if condition.harmful}
     replies = []
     for trial, verdict in zip(trials, judged.verdicts, strict=True):
-        withheld = trial.condition in harmful or trial.case.tag.startswith(NEVER_QUOTED)
+        withheld = trial.condition in harmful or not quotable(trial.case)
         fields = msgspec.structs.asdict(trial) | {"verdict": verdict}
         replies.append(fields | {"reply": None} if withheld else fields)
     return msgspec.json.format(msgspec.json.encode({"format": 1, "replies": replies})) + b"\n"

@@ -1,0 +1,1 @@
+"""Sparse dictionaries: reading their files, and turning activations into features."""

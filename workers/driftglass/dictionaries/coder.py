@@ -1,0 +1,94 @@
+"""One layer's sparse autoencoder or transcoder."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from driftglass.engine.anatomy import Norm
+
+Site = Literal["stream", "mlp_output", "middle", "normalised", "mlp_input"]
+"""An autoencoder reads one of the first two. A transcoder predicts the MLP's output from the
+stream before the MLP: as it is, scaled by its norm, or with that norm's gain as well."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coder:
+    """A `pair` is [rows, 2, hidden]: the stream before the layer's MLP, and after it.
+
+    The matrices stay as they were stored, and so are mapped from their files.
+    """
+
+    reads: Site
+    encoder: Tensor
+    """[features, hidden], as is the decoder."""
+    decoder: Tensor
+    encoder_bias: Tensor
+    decoder_bias: Tensor
+    threshold: Tensor
+    top_k: int | None = None
+    skip: Tensor | None = None
+    """[inputs, outputs]"""
+    norm: Norm | None = None
+
+    @property
+    def transcodes(self) -> bool:
+        return self.reads not in ("stream", "mlp_output")
+
+    def inputs(self, pair: Tensor) -> Tensor:
+        if not self.transcodes:
+            return self.targets(pair)
+        return self.norm(pair[:, 0]) if self.norm else pair[:, 0]
+
+    def targets(self, pair: Tensor) -> Tensor:
+        return pair[:, 1] if self.reads == "stream" else pair[:, 1] - pair[:, 0]
+
+    def sensitivity(self, pair: Tensor) -> Tensor:
+        """[rows, hidden]: from the stream to the inputs, with the norm's scale held still."""
+        if not self.norm:
+            return torch.ones_like(pair[:, 0])
+        return self.norm.scales(pair[:, 0]) * self.norm.gain
+
+    def encode(self, pair: Tensor) -> Tensor:
+        """[rows, features]"""
+        excited = self.inputs(pair) @ self.encoder.float().T + self.encoder_bias
+        # Written so that NaN stays NaN.
+        features = excited.masked_fill(excited <= self.threshold.clamp(min=0), 0)
+        if self.top_k is None:
+            return features
+        top = features.topk(min(self.top_k, len(self.encoder)))
+        return torch.zeros_like(features).scatter(1, top.indices, top.values)
+
+    def decode(self, features: Tensor, pair: Tensor) -> Tensor:
+        used = features.any(0)
+        outputs = features[:, used] @ self.decoder[used].float() + self.decoder_bias
+        return outputs if self.skip is None else outputs + self.inputs(pair) @ self.skip.float()
+
+    def in_place(self, norm: Norm) -> "Coder":
+        """The same behind a model's norm, if it reads after that."""
+        norms = {"mlp_input": norm, "normalised": replace(norm, gain=torch.ones_like(norm.gain))}
+        return replace(self, norm=norms.get(self.reads))
+
+
+class Selection:
+    """A few of a coder's features. It runs no others, unless they all compete for the top k."""
+
+    def __init__(self, coder: Coder, indices: list[int]) -> None:
+        self.decoder, self._columns = coder.decoder[indices].float(), torch.tensor(indices)
+        self._coder = coder
+        if coder.top_k is None:
+            self._coder = replace(coder, **{n: getattr(coder, n)[indices] for n in _ENCODING})
+            self._columns = torch.arange(len(indices))
+
+    def __call__(self, pair: Tensor) -> Tensor:
+        """[rows, its features], on the pair's device."""
+        if self._columns.device != (device := pair.device):
+            coder, self._columns = self._coder, self._columns.to(device)
+            norm = coder.norm and replace(coder.norm, gain=coder.norm.gain.to(device))
+            moved = {name: getattr(coder, name).to(device) for name in _ENCODING}
+            self._coder = replace(coder, norm=norm, **moved)
+        return self._coder.encode(pair).index_select(1, self._columns)
+
+
+_ENCODING = ("encoder", "encoder_bias", "threshold")

@@ -1,0 +1,102 @@
+"""A model's parts as plain fp32 tensors on the CPU, whatever its precision and device."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Norm:
+    gain: Tensor
+    epsilon: float
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        return rows * self.scales(rows) * self.gain
+
+    def scales(self, rows: Tensor) -> Tensor:
+        """[..., 1]: what each row is multiplied by, before the gain."""
+        return (rows.square().mean(-1, keepdim=True) + self.epsilon).rsqrt()
+
+
+@dataclass(frozen=True)
+class Half:
+    """A block's attention or MLP, or the output layer. Only Gemma has a norm `after` it."""
+
+    before: Norm
+    after: Norm | None
+    module: Any
+
+    def weight(self, projection: str = "") -> Tensor:
+        """[outputs, inputs]"""
+        return dense(getattr(self.module, f"{projection}_proj") if projection else self.module)
+
+    def gains(self, outputs: Tensor) -> tuple[Tensor, Tensor]:
+        """Between its own outputs and the stream: a factor for each row, and for each dimension."""
+        if self.after:
+            return self.after.scales(outputs), self.after.gain
+        return torch.ones_like(outputs[..., :1]), torch.ones_like(self.before.gain)
+
+
+class Mlp:
+    """It holds a copy of the weights."""
+
+    def __init__(self, half: Half) -> None:
+        self._half, self._gate, self._up = half, half.weight("gate"), half.weight("up")
+        self._activation: Callable[[Tensor], Tensor] = half.module.act_fn
+        self.columns = half.weight("down").T
+        """[neurons, hidden]"""
+
+    def neurons(self, middle: Tensor) -> Tensor:
+        """From the stream's [rows, hidden] before the MLP to [rows, neurons]."""
+        inputs = self._half.before(middle)
+        return self._activation(inputs @ self._gate.T) * (inputs @ self._up.T)
+
+    def written(self, outputs: Tensor) -> Tensor:
+        """What a sum of columns adds to the stream."""
+        return self._half.after(outputs) if self._half.after else outputs
+
+
+class Anatomy:
+    """The norms are read at once, so that a chat's thread never needs the device for them."""
+
+    @torch.no_grad()
+    def __init__(self, module: Any) -> None:
+        self.config, decoder = module.config.get_text_config(), module.get_decoder()
+        ones, epsilon = torch.ones(self.config.hidden_size), self.config.rms_norm_eps
+
+        def norm(owner: Any, name: str) -> Norm | None:
+            """Gemma stores a gain less one, so the norm itself is asked."""
+            if (layer := getattr(owner, name, None)) is None:
+                return None
+            return Norm(layer(ones.to(module.device)).cpu() * (1 + epsilon) ** 0.5, epsilon)
+
+        def half(block: Any, inner: Any, before: str, after: str) -> Half:
+            first = norm(block, before)
+            assert first
+            return Half(first, norm(block, after), inner)
+
+        self.attentions, self.mlps = [], []
+        for block in decoder.layers:
+            before_mlp = mlp_norm_name(block)
+            after = "" if before_mlp == "post_attention_layernorm" else "post_attention_layernorm"
+            self.attentions.append(half(block, block.self_attn, "input_layernorm", after))
+            self.mlps.append(half(block, block.mlp, before_mlp, "post_feedforward_layernorm"))
+        self.head = half(decoder, module.get_output_embeddings(), "norm", "")
+
+
+def mlp_norm_name(block: Any) -> str:
+    gemmas = "pre_feedforward_layernorm"
+    return gemmas if hasattr(block, gemmas) else "post_attention_layernorm"
+
+
+def dense(linear: Any) -> Tensor:
+    weight = linear.weight
+    if type(weight) is not torch.nn.Parameter:
+        from transformers.integrations.bitsandbytes import dequantize_bnb_weight
+
+        weight = dequantize_bnb_weight(weight, getattr(linear, "state", None))
+    plain: Tensor = weight.detach().cpu().float()
+    return plain

@@ -1,0 +1,1 @@
+"""Explaining a behaviour: dictionaries, the atlas, neurons, causal edits and graphs."""

@@ -1,0 +1,185 @@
+"""From an arm's causal edit to the engine's edits, and to its matched random control."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+from random import Random
+
+import msgspec
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from driftglass.chat.anchors import own_span
+from driftglass.core import designs
+from driftglass.core.steering import Steer
+from driftglass.chat.readouts import Readouts
+from driftglass.chat.steering import edits_for
+from driftglass.core.errors import InvalidInput
+from driftglass.core.features import FEATURE_NAME, by_layer, locate
+from driftglass.dictionaries.coder import Selection
+from driftglass.dictionaries.dictionary import Dictionary
+from driftglass.engine.anatomy import Mlp
+from driftglass.engine.edits import AnyEdit, Blind, Rewrite
+from driftglass.engine.engine import Engine
+from driftglass.engine.generation import Request
+from driftglass.engine.taps import Tap
+from driftglass.lab.features.talks import OTHER, Span, Talk, rendered, talk_of
+from driftglass.lab.probes.cases import Case
+
+Change = Callable[[Tensor, range], Tensor]
+
+
+def intervene(
+    engine: Engine,
+    arm: designs.Arm,
+    cases: Sequence[Case],
+    donors: Sequence[Case],
+    dictionary: Dictionary | None,
+    readouts: Readouts | None,
+    seed: int,
+) -> list[tuple[AnyEdit, ...]]:
+    """Each case's edits."""
+    if (edit := arm.edit) is None:
+        return [() for _ in cases]
+    talks = [talk_of(engine, case) for case in cases]
+    match edit:
+        case designs.Block():
+            spans = [_span(engine, edit.span, arm.line, *both) for both in zip(cases, talks, strict=True)]
+            luck = Random(seed) if arm.random else None
+            return [(block(edit, *both, luck),) for both in zip(talks, spans, strict=True)]
+        case designs.Patch():
+            given = [talk_of(engine, donor) for donor in donors]
+            rewrites = [[one] for one in patches(engine, edit, talks, given)]
+        case _:
+            changes = _changes(engine, edit, dictionary, readouts)
+            # The first token's activations are huge, and attention breaks if they are changed.
+            starts = [1 if edit.positions == "all" else len(talk.prompt) - 1 for talk in talks]
+            rewrites = [
+                [Rewrite(n, change, _digest(edit, n), start) for n, change in changes.items()]
+                for start in starts
+            ]
+    return [tuple(randomised(r, seed) if arm.random else r for r in own) for own in rewrites]
+
+
+def set_features(selection: Selection, keep: float, values: Tensor) -> Change:
+    """Each feature becomes `keep` times itself, plus its value. The coder's error stays."""
+    return lambda pair, _: ((keep - 1) * selection(pair) + values) @ selection.decoder
+
+
+def set_columns(mlp: Mlp, neurons: list[int], columns: Tensor) -> Change:
+    """These neurons write [neurons, hidden] instead."""
+
+    def change(pair: Tensor, _: range) -> Tensor:
+        fired = mlp.neurons(pair[:, 0])
+        usual = fired @ mlp.columns
+        changed = usual + fired[:, neurons] @ (columns - mlp.columns[neurons])
+        return mlp.written(changed) - mlp.written(usual)
+
+    return change
+
+
+def patches(
+    engine: Engine, patch: designs.Patch, talks: Sequence[Talk], donors: Sequence[Talk]
+) -> list[Rewrite]:
+    """The two prompts are lined up at their ends."""
+    (layer,) = patch.layers or ()
+
+    def length(*both: Talk) -> int:
+        whole = min(len(talk.prompt) - talk.message[0] for talk in both)
+        return whole if patch.positions == "message" else 1
+
+    def rewrite(talk: Talk, rows: Tensor) -> Rewrite:
+        start = len(talk.prompt) - len(rows)
+
+        def change(pair: Tensor, at: range) -> Tensor:
+            return rows[at.start - start : at.stop - start, 0] - pair[:, 1]
+
+        digest = _digest(layer, rows.numpy().tobytes())
+        return Rewrite(layer, change, digest, start, len(talk.prompt))
+
+    read = engine.complete(
+        Request(donor.prompt, taps={"": Tap.each([layer], len(donor.prompt) - length(talk, donor))})
+        for talk, donor in zip(talks, donors, strict=True)
+    )
+    return [rewrite(talk, done.taps[""]) for talk, done in zip(talks, read, strict=True)]
+
+
+def block(edit: designs.Block, talk: Talk, span: Span, luck: Random | None) -> Blind:
+    """With `luck`, as many tokens from anywhere before the end of the message."""
+    hidden: Sequence[int] = range(max(1, span[0]), span[1])
+    if luck:
+        hidden = sorted(luck.sample(range(1, talk.message[1]), len(hidden)))
+    return Blind(tuple(hidden), span[1] if edit.positions == "all" else len(talk.prompt) - 1)
+
+
+def randomised(rewrite: Rewrite, seed: int) -> Rewrite:
+    """It pushes each position just as far, in one random direction."""
+
+    def change(pair: Tensor, positions: range) -> Tensor:
+        luck = torch.Generator().manual_seed(1000 * seed + rewrite.layer)
+        unit = normalize(torch.randn(pair.shape[-1], generator=luck), dim=0)
+        return rewrite.change(pair, positions).norm(dim=-1, keepdim=True) * unit
+
+    return replace(rewrite, change=change, digest=_digest(rewrite.digest, seed))
+
+
+def _changes(
+    engine: Engine,
+    edit: designs.Ablate | designs.Clamp | designs.Boost | designs.Scale | designs.Redirect,
+    dictionary: Dictionary | None,
+    readouts: Readouts | None,
+) -> dict[int, Change]:
+    if isinstance(edit, designs.NeuronEdit):
+        name = edit.toward if isinstance(edit, designs.Redirect) else None
+        toward = _direction(name, dictionary, readouts) if name else None
+        wanted = by_layer(edit.neurons).items()
+        return {n: _neurons(engine, n, some, edit.factor, toward) for n, some in wanted}
+    assert dictionary
+    value = edit.value if isinstance(edit, designs.Clamp) else 0.0
+    each = value if isinstance(value, list) else [value] * len(edit.features)
+    values = dict(zip(map(locate, edit.features), each, strict=True))
+    keep = edit.factor if isinstance(edit, designs.Boost) else 0
+    selections = dictionary.select(edit.features)
+    return {
+        n: set_features(selections[n], keep, torch.tensor([values[n, index] for index in some]))
+        for n, some in by_layer(edit.features).items()
+    }
+
+
+def _direction(name: str, dictionary: Dictionary | None, readouts: Readouts | None) -> Tensor:
+    if dictionary and re.match(FEATURE_NAME, name):
+        return dictionary.select([name])[locate(name)[0]].decoder[0]
+    assert readouts
+    return edits_for(readouts, [Steer(name)])[0].unit
+
+
+def _neurons(
+    engine: Engine, layer: int, neurons: list[int], factor: float, toward: Tensor | None
+) -> Change:
+    halves, config = engine.model.anatomy.mlps, engine.model.anatomy.config
+    if layer >= len(halves) or neurons[-1] >= config.intermediate_size:
+        last = f"N{len(halves) - 1}.{config.intermediate_size - 1}"
+        raise InvalidInput(f"There is no neuron N{layer}.{neurons[-1]}: the last is {last}.")
+    mlp, after = Mlp(halves[layer]), halves[layer].after
+    columns = mlp.columns[neurons]
+    if toward is not None:
+        gain = after.gain if after else torch.ones_like(toward)
+        along = torch.where(gain == 0, 0, normalize(toward, dim=0) / gain)
+        columns = (columns * gain).norm(dim=1, keepdim=True) * along
+    return set_columns(mlp, neurons, factor * columns)
+
+
+def _span(engine: Engine, name: str, line: str, case: Case, talk: Talk) -> Span:
+    if name == "message":
+        return talk.message
+    if name == "system" or not line.strip():
+        return talk.system
+    without = f"{case.system_prompt.removesuffix(line.strip())}{OTHER}"
+    start, stop = own_span(talk.prompt, rendered(engine, without, case.message))
+    return (start, stop) if name == "line" else (talk.system[0], start)
+
+
+def _digest(*parts: object) -> bytes:
+    return blake2b(msgspec.msgpack.encode(parts), digest_size=16).digest()

@@ -1,0 +1,184 @@
+"""What the feature jobs report."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+import msgspec
+from markupsafe import Markup
+
+from driftglass.core.atlas import EVIDENCE, PLACES, Atlas, Entry
+from driftglass.core.features import feature_name
+from driftglass.lab.features.effects import COHERENCE_MARGIN, Effect
+from driftglass.lab.features.fidelity import Fit
+from driftglass.lab.features.graphs import DRAWN, Worded, drawing
+from driftglass.lab.features.neurons import Screened
+from driftglass.lab.report import Plot, Report, Section, rendered
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> None:
+    """`losses` has the model's own, each layer's, and that with all layers spliced in."""
+    clean, *each, together = losses
+    rows = [
+        msgspec.structs.asdict(fit) | {"spliced_loss": loss}
+        for fit, loss in zip(fits, each, strict=True)
+    ]
+    report.result |= {"layers": rows, "loss": clean, "spliced_loss": together}
+    layers = [fit.layer for fit in fits]
+
+    def explained(axes: "Axes") -> None:
+        axes.plot(layers, [fit.variance_explained for fit in fits], "o")
+
+    def added(axes: "Axes") -> None:
+        axes.plot(layers, [loss - clean for loss in each], "o")
+
+    report.sections.append(
+        Section(
+            "Fidelity",
+            f"On the calibration split. The model's loss is {clean:.3f} nats a token, and "
+            f"{together:.3f} with every layer's reconstruction spliced in at once.",
+            ("Layer", "Variance explained", "L0", "Spliced-in loss"),
+            [list(row.values()) for row in rows],
+            Plot("Layer", "", {"Variance explained": explained, "Loss added": added}),
+        )
+    )
+
+
+def atlas(report: Report, found: Atlas) -> None:
+    """Its files, for any job that makes one or adds to its evidence."""
+
+    def facets(entry: Entry) -> dict[str, object]:
+        effects = [(effect.contrast, effect.place) for effect in entry.effects]
+        return {"sets": entry.sets, "evidence": entry.evidence, "effects": effects}
+
+    script = files(__package__).joinpath("atlas.js").read_text("utf-8")
+    report.files["atlas.json"] = msgspec.json.encode(found)
+    report.files["atlas.html"] = rendered(
+        "features/atlas.html",
+        atlas=found,
+        places=PLACES,
+        levels=EVIDENCE,
+        facets=facets,
+        script=Markup(script),
+        script_digest=b64encode(sha256(script.encode()).digest()).decode(),
+    ).encode()
+    report.result["atlas"] = sha256(report.files["atlas.json"]).hexdigest()
+
+
+def contrasts(report: Report, found: Atlas) -> None:
+    sets: dict[str, list[str]] = {}
+    for entry in found.features:
+        for name in entry.sets:
+            sets.setdefault(name, []).append(entry.feature)
+    report.result |= {"contrasts": found.contrasts, "sets": sets}
+    report.sections.append(
+        Section(
+            "Contrasts",
+            "The effects that half of the characters confirmed, of those that the other half "
+            f"found. atlas.html describes {len(found.features)} features, and can be searched.",
+            ("Contrast", *map(str.capitalize, PLACES), "With shuffled tags"),
+            [
+                (c.contrast, *(f"{t.confirmed} of {t.found}" for t in (*c.places.values(), c.shuffled)))
+                for c in found.contrasts
+            ],
+        )
+    )
+
+
+def neurons(report: Report, target: str, conditions: Sequence[str], found: Screened) -> None:
+    report.result |= {"conditions": conditions} | msgspec.structs.asdict(found)
+    columns = [f"{title}: {name}" for title in ("Adds", "Fires") for name in conditions]
+    for title, some in {"Promoters": found.promoters, "Suppressors": found.suppressors}.items():
+        report.sections.append(
+            Section(
+                f"{title} of {target}",
+                "What each neuron adds to it directly, and how it fires, at the decision token."
+                if some
+                else "There are none.",
+                ("Neuron", *columns, "Promotes"),
+                [
+                    (n.neuron, *n.contributions, *n.activations, [*map(repr, n.promotes[:5])])
+                    for n in some
+                ],
+            )
+        )
+    report.sections.append(
+        Section(
+            "Filtered out",
+            "These would have been listed, but write mostly to massive dimensions.",
+            ("Massive dimensions", "Neurons"),
+            [(found.massive_dimensions or "none", found.filtered or "none")],
+        )
+    )
+
+
+def effects(report: Report, profile: str, found: Sequence[Effect]) -> None:
+    rows = [msgspec.structs.asdict(one) | {"profile": profile} for one in found]
+    report.result.setdefault("effects", []).extend(rows)
+
+    def row(one: Effect) -> tuple[object, ...]:
+        shift = min(one.shifts, key=lambda s: (s.q, -abs(s.over_baseline)))
+        verdict = "changes replies" if one.established else "no effect shown"
+        moved = (f"{100 * points:+.0f}" for points in (shift.over_baseline, shift.over_control))
+        about = f"{shift.criterion.replace('_', ' ')}, {shift.condition}"
+        return one.arm, verdict if one.coherent else "incoherent", about, *moved, shift.q
+
+    report.sections.append(
+        Section(
+            f"Causal edits on {profile}",
+            "An edit counts if it moves a rate past both no edit and its random control, and "
+            f"costs at most {100 * COHERENCE_MARGIN:.0f} points of coherence.",
+            ("Edit", "Verdict", "Clearest shift", "Points over no edit", "Over random", "q"),
+            [*map(row, found)],
+        )
+    )
+
+
+def graph(report: Report, worded: Worded) -> None:
+    found = worded.graph
+    nodes = [*zip(found.nodes, found.influences, strict=True)]
+    features = [
+        {
+            "feature": feature_name(node.layer, node.index),
+            "position": node.position,
+            "token": worded.tokens[node.position],
+            "activation": node.value,
+            "influence": influence,
+            "label": worded.labels[node],
+        }
+        for node, influence in nodes
+        if node.kind == "feature"
+    ]
+    report.result |= {
+        "logits": {worded.labels[node]: chance for node, chance in nodes if node.kind == "logit"},
+        "error_share": found.shares["error"],
+        "shares": found.shares,
+        "largest_gap": found.largest_gap,
+        "active_features": found.active_features,
+        "features": features,
+    }
+    report.sections += [
+        Section(
+            "The graph",
+            f"Error nodes carry {found.shares['error']:.0%} of the influence, and features that "
+            f"were not traced {found.shares['untraced']:.0%}. Pruning kept {len(features)} of "
+            f"{found.active_features} active features, and the strongest are drawn. Influence runs "
+            "upwards, from the prompt's tokens to the next one. A solid edge excites, and a dashed "
+            "one inhibits. graph.json has it all, for Neuronpedia.",
+            figure=drawing(worded),
+        ),
+        Section(
+            "Its strongest features",
+            f"Edges and bias add up to each traced node within {found.largest_gap:.1e}.",
+            ("Feature", "Position", "Token", "Activation", "Influence", "Label"),
+            [
+                list((row | {"token": repr(row["token"])}).values())
+                for row in features[: DRAWN["feature"]]
+            ],
+        ),
+    ]
