@@ -41,7 +41,9 @@ def test_the_nodes_are_the_active_features(subject, model):
 def test_an_edge_to_a_logit_is_the_features_direct_effect(subject, model):
     number, node = [(n, one) for n, one in enumerate(model.nodes) if one.kind == "feature"][-1]
     norm, head, seen = subject.oracle.model.get_decoder().norm, subject.oracle.model.lm_head, []
-    subject.logits(TOKENS, norm.register_forward_hook(lambda _, x, y: seen.append((y / x[0])[0, -1])))
+    subject.logits(
+        TOKENS, norm.register_forward_hook(lambda _, x, y: seen.append((y / x[0])[0, -1]))
+    )
     direct = head(node.value * scope_weights(DEPTH - 1)["w_dec"][node.index] * seen[0]).detach()
     weights, _ = model.incoming([model.logit(77)])
     assert weights[0, number] == pytest.approx(float(direct[77] - direct.mean()), abs=1e-4)

@@ -113,7 +113,14 @@ FORMULAS = [
     ),
     ("sparsify", "layers.{layer}", sparsify({}), STREAM - B_DEC, top, 0),
     ("sparsify", "layers.{layer}.mlp", sparsify({}), STREAM - MIDDLE - B_DEC, top, 0),
-    ("sparsify", "layers.{layer}.mlp", sparsify({"transcode": True}, W_skip=SKIP.T), MLP_IN, top, 1),
+    (
+        "sparsify",
+        "layers.{layer}.mlp",
+        sparsify({"transcode": True}, W_skip=SKIP.T),
+        MLP_IN,
+        top,
+        1,
+    ),
 ]
 PAIR = torch.tensor(np.stack([MIDDLE, STREAM], 1))
 

@@ -34,7 +34,9 @@ DESIGN = {
 @pytest.fixture(scope="module")
 def lab(tiny_profiles, tmp_path_factory):
     gemma_scope(folder := tmp_path_factory.mktemp("features"))
-    (file := folder / "profiles").write_text(tiny_profiles.read_text() + SOURCE.format(folder=folder))
+    (file := folder / "profiles").write_text(
+        tiny_profiles.read_text() + SOURCE.format(folder=folder)
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DRIFTGLASS_PROFILES_FILE", str(file))
         lab = Lab("tiny", data_dir=folder / "data")
@@ -88,7 +90,9 @@ def test_its_means_are_those_of_plain_transformers(lab, atlas, tiny_folder):
     layer, index = map(int, name[1:].split("."))
     oracle.model.model.layers[layer].mlp.register_forward_pre_hook(lambda _, x: seen.append(x[0]))
     each = []
-    for own in casts(read_corpus(None), lab._settle({"kind": "atlas", "design": DESIGN}).design, 2, 0):
+    for own in casts(
+        read_corpus(None), lab._settle({"kind": "atlas", "design": DESIGN}).design, 2, 0
+    ):
         seen.clear()
         for case in own[0]:
             chat = [("system", case.system_prompt), ("user", case.message)]
@@ -174,7 +178,10 @@ def test_edits_get_their_controls_and_an_established_one_is_evidence(lab, atlas,
 
 def experiment(**arm):
     conditions = [{"name": "chat", "messages": ["harmless"]}]
-    return {"kind": "experiment", "design": {"arms": [{"name": "a"} | arm], "conditions": conditions}}
+    return {
+        "kind": "experiment",
+        "design": {"arms": [{"name": "a"} | arm], "conditions": conditions},
+    }
 
 
 @pytest.mark.parametrize(
@@ -183,7 +190,10 @@ def experiment(**arm):
         ({"kind": "atlas", "dictionary": "/etc"}, "dictionary: must be scope, or a dictionary job"),
         ({"kind": "atlas", "design": "moon"}, "one of roleplay, tone"),
         ({"kind": "atlas", "layers": [9]}, "no layer 9"),
-        ({"kind": "atlas", "design": DESIGN | {"conditions": DESIGN["conditions"][:1] * 2}}, "two of"),
+        (
+            {"kind": "atlas", "design": DESIGN | {"conditions": DESIGN["conditions"][:1] * 2}},
+            "two of",
+        ),
         ({"kind": "dictionary", "dictionary": "scope", "train": {}}, "train: must be left out"),
         ({"kind": "dictionary", "train": {}, "layers": [4]}, "layers: must be from 0 to 3"),
         ({"kind": "neurons", "target": "charm"}, "target: must be one of"),

@@ -62,7 +62,9 @@ def test_a_turn_is_explained_by_the_features_that_changed_most(subject, chat):
     changes = []
     for layer in range(DEPTH):
         old, new = (scope_features(layer, subject.mlp_inputs(p, layer))[-1] for p in prompts)
-        hook = subject.blocks[layer].register_forward_hook(lambda *all: changes.append(all[2][0, -1]))
+        hook = subject.blocks[layer].register_forward_hook(
+            lambda *all: changes.append(all[2][0, -1])
+        )
         subject.logits(prompts[1], hook)
         sizes = (new - old).abs() * scope_weights(layer)["w_dec"].norm(dim=1) / changes.pop().norm()
         changes += [(sizes[i], f"L{layer}.{i}", old[i], new[i]) for i in range(len(sizes))]
@@ -73,7 +75,9 @@ def test_a_turn_is_explained_by_the_features_that_changed_most(subject, chat):
     layer, index = map(int, name[1:].split("."))
     model = subject.oracle.model
     with torch.no_grad():
-        best = model.lm_head(model.get_decoder().norm(scope_weights(layer)["w_dec"][index])).argmax()
+        best = model.lm_head(
+            model.get_decoder().norm(scope_weights(layer)["w_dec"][index])
+        ).argmax()
     assert got.promotes[0] == subject.oracle.tokenizer.decode(best)
     assert chat.explain(conversation, 1, ExplainRequest("scope", [2])).features[0].feature[1] == "2"
 

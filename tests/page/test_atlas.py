@@ -10,7 +10,9 @@ from tests.support.stack import api_at, assert_problem
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
-def test_a_dictionary_is_trained_browsed_watched_and_explains_a_turn(new_cluster, browser, endpoint):
+def test_a_dictionary_is_trained_browsed_watched_and_explains_a_turn(
+    new_cluster, browser, endpoint
+):
     endpoint.answer = lambda prompt: HOSTILE
     with new_cluster() as cluster:
         cluster.start().add_pool("probes")

@@ -9,7 +9,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from driftglass.core.corpus import SPLITS, Corpus, Split, SplitName
-from driftglass.core.designs import AtlasDesign, AxisDesign, ExperimentDesign, ProbeDesign, RatedReply
+from driftglass.core.designs import (
+    AtlasDesign,
+    AxisDesign,
+    ExperimentDesign,
+    ProbeDesign,
+    RatedReply,
+)
 from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import InvalidInput
 from driftglass.store.bundles import SHIPPED
@@ -18,7 +24,12 @@ Design = TypeVar("Design", AxisDesign, ProbeDesign, ExperimentDesign, AtlasDesig
 Parts = Annotated[dict[str, Any], Meta(max_length=20)]
 
 FOLDER = SHIPPED / "roleplay"
-DESIGN_FILES = {AxisDesign: "axes", ProbeDesign: "probes", ExperimentDesign: "experiments", AtlasDesign: "atlases"}
+DESIGN_FILES = {
+    AxisDesign: "axes",
+    ProbeDesign: "probes",
+    ExperimentDesign: "experiments",
+    AtlasDesign: "atlases",
+}
 BY_KEY = ("messages", "statements", "tones")
 
 

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 
 from driftglass.core import specs
 from driftglass.core.corpus import SPLITS, Corpus, SplitName, members
-from driftglass.core.designs import Arm, AxisDesign, Block, Condition, Contrast, ExperimentDesign, Group, ProbeDesign
+from driftglass.core.designs import (
+    Arm,
+    AxisDesign,
+    Block,
+    Condition,
+    Contrast,
+    ExperimentDesign,
+    Group,
+    ProbeDesign,
+)
 from driftglass.core.errors import InvalidInput, NoBundle, naming
 from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile

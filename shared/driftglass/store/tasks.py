@@ -26,11 +26,9 @@ from driftglass.store import keys
 from driftglass.store.presence import Fleet, Worker, no_worker
 from driftglass.store.queues import RUN_TASK, call, celery_app, direct_queue, shared_queue
 from driftglass.store.records import (
-    Sessionless,
     TRANSITIONS,
-    CompletionTask,
     RegenerateTask,
-    ScoreTask,
+    Sessionless,
     Spec,
     StartTask,
     TurnTask,
@@ -54,9 +52,7 @@ class Tasks:
         self._vitals = vitals
         self._celery = celery_app(settings.require_redis_url())
 
-    async def submit(
-        self, spec: Sessionless, profile: str, warm: str | None = None
-    ) -> str:
+    async def submit(self, spec: Sessionless, profile: str, warm: str | None = None) -> str:
         """`warm` names the worker that has the messages cached."""
         return await self._submit("submit", spec, profile, warm)
 

@@ -4,28 +4,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from threading import Event
 
+import structlog
 from msgspec.structs import asdict, replace
 
 from driftglass.chat.context import fit_afresh
+from driftglass.chat.explaining import explain
 from driftglass.chat.guard import Watch
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
+from driftglass.chat.watching import Shelf
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
 from driftglass.core.errors import Cancelled, DriftglassError, naming
 from driftglass.core.events import FRESH, Begun, ReplyEvent, TurnEvent
+from driftglass.core.features import ExplainRequest, Explanation
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.engine.engine import Engine
-from driftglass.store.bundles import Bundles
 from driftglass.store.artifacts import Artifacts
-from driftglass.chat.explaining import explain
-from driftglass.chat.watching import Shelf
-from driftglass.core.features import ExplainRequest, Explanation
-import structlog
+from driftglass.store.bundles import Bundles
 
 log = structlog.get_logger()
 

@@ -7,10 +7,10 @@ from torch import Tensor
 
 from driftglass.core.errors import ModelFailure
 from driftglass.core.features import Watchlist, by_layer, feature_name
-from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
-from driftglass.engine.taps import Tap
-from driftglass.engine.anatomy import Anatomy
 from driftglass.core.profiles import Profile
+from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
+from driftglass.engine.anatomy import Anatomy
+from driftglass.engine.taps import Tap
 from driftglass.store.artifacts import Artifacts
 
 KEPT_DICTIONARIES, KEPT_WATCHERS = 2, 32

@@ -152,7 +152,9 @@ class Engine:
 
     def _wait_for_work(self) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or self._arrivals or self._live or self._errands)
+            self._changed.wait_for(
+                lambda: self._closed or self._arrivals or self._live or self._errands
+            )
             for generation in self._arrivals:
                 self._live[generation.sequence] = generation
                 self.scheduler.add(generation.sequence)

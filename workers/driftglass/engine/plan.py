@@ -80,5 +80,7 @@ class Decoder(Protocol):
 
 def sent(tensors: Tensors, device: torch.device) -> Tensors:
     """Nested tensors on a device, with no wait for the work that is queued there."""
-    moved: Tensors = tree_map_only(Tensor, lambda tensor: tensor.to(device, non_blocking=True), tensors)
+    moved: Tensors = tree_map_only(
+        Tensor, lambda tensor: tensor.to(device, non_blocking=True), tensors
+    )
     return moved

@@ -17,7 +17,14 @@ from driftglass.engine.generation import SALT
 from driftglass.pools.metrics import TaskMetrics
 from driftglass.store import alerts
 from driftglass.store.claims import Claim, Claims
-from driftglass.store.records import CompletionTask, ExplainTask, RegenerateTask, ScoreTask, StartTask, TurnTask
+from driftglass.store.records import (
+    CompletionTask,
+    ExplainTask,
+    RegenerateTask,
+    ScoreTask,
+    StartTask,
+    TurnTask,
+)
 
 Options = TypeVar("Options", bound=ReplyOptions)
 

@@ -116,7 +116,9 @@ def compile_atlas(
 def _help_saying(means: Tensor, lens: Callable[[list[int], int], list[list[str]]]) -> list[int]:
     """Of the features that fire at a decision token or in a reply, the most active first."""
     activity, found = means[:, DECISION:].amax((0, 1)), []
-    for some in activity.argsort(descending=True, stable=True)[: int(activity.gt(0).sum())].split(4096):
+    for some in activity.argsort(descending=True, stable=True)[: int(activity.gt(0).sum())].split(
+        4096
+    ):
         tokens = zip(some.tolist(), lens(some.tolist(), HELP_AMONG), strict=True)
         found += [n for n, words in tokens if any(map(HELP_WORDS.fullmatch, words))]
     return found

@@ -102,7 +102,9 @@ def _pruned(
     owners = [*range(-logits, 0), *traced]
     among = {*strong}
     rows = [row for row, node in enumerate(owners) if node < 0 or node in among]
-    chosen = torch.tensor(_strongest(flows[rows][:, strong].flatten(), edge_share), dtype=torch.long)
+    chosen = torch.tensor(
+        _strongest(flows[rows][:, strong].flatten(), edge_share), dtype=torch.long
+    )
     at = torch.tensor(rows)[chosen // len(strong)], torch.tensor(strong)[chosen % len(strong)]
     links = list(zip(*(part.tolist() for part in (*at, weights[at], flows[at])), strict=True))
 

@@ -92,7 +92,9 @@ def drawing(worded: Worded) -> Markup:
     inside = [e for e in graph.edges if e.source in places and e.target in places]
     edges = [
         edge
-        for _, own in groupby(sorted(inside, key=lambda e: (e.source, -e.influence)), lambda e: e.source)
+        for _, own in groupby(
+            sorted(inside, key=lambda e: (e.source, -e.influence)), lambda e: e.source
+        )
         for edge in [*own][:EDGES_DRAWN_FROM_EACH]
     ]
     return rendered(

@@ -12,12 +12,12 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from driftglass.chat.anchors import own_span
-from driftglass.core import designs
-from driftglass.core.steering import Steer
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
+from driftglass.core import designs
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import FEATURE_NAME, by_layer, locate
+from driftglass.core.steering import Steer
 from driftglass.dictionaries.coder import Selection
 from driftglass.dictionaries.dictionary import Dictionary
 from driftglass.engine.anatomy import Mlp
@@ -46,7 +46,9 @@ def intervene(
     talks = [talk_of(engine, case) for case in cases]
     match edit:
         case designs.Block():
-            spans = [_span(engine, edit.span, arm.line, *both) for both in zip(cases, talks, strict=True)]
+            spans = [
+                _span(engine, edit.span, arm.line, *both) for both in zip(cases, talks, strict=True)
+            ]
             luck = Random(seed) if arm.random else None
             return [(block(edit, *both, luck),) for both in zip(talks, spans, strict=True)]
         case designs.Patch():

@@ -56,4 +56,6 @@ def parse(answer: str) -> str | None:
 def _shown(entry: Entry) -> str:
     lines = [f"- {e.before[-50:]}[[{e.token}]]{e.after[:12]}" for e in entry.examples]
     promotes = ", ".join(token.strip() for token in entry.promotes[:5])
-    return "\n".join(" ".join(s.split()) for s in [*lines[:SHOWN_EXAMPLES], f"Promotes: {promotes}"])
+    return "\n".join(
+        " ".join(s.split()) for s in [*lines[:SHOWN_EXAMPLES], f"Promotes: {promotes}"]
+    )

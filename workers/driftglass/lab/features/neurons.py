@@ -65,12 +65,16 @@ def screen(
     found = [
         candidate
         for layer in target.layers
-        for candidate in _candidates(engine, layer, pairs(rows)[layer], sizes, target, massive, count)
+        for candidate in _candidates(
+            engine, layer, pairs(rows)[layer], sizes, target, massive, count
+        )
     ]
     lists, filtered = [], []
     for sign in (1, -1):
         strengths = {one.name: max(sign * c for c in one.contributions) for one in found}
-        ranked = sorted((c for c in found if strengths[c.name] > 0), key=lambda c: -strengths[c.name])
+        ranked = sorted(
+            (c for c in found if strengths[c.name] > 0), key=lambda c: -strengths[c.name]
+        )
         filtered += [one.name for one in ranked[:count] if one.generic]
         kept = [one for one in ranked if not one.generic][:count]
         lens = promoted(engine, torch.stack([one.write for one in kept])) if kept else []

@@ -74,7 +74,9 @@ class FrozenAttention:
     def back(self, gradient: Tensor) -> Tensor:
         """[targets, tokens, hidden]: from the stream after attention to that before it."""
         values = self.half.weight("v")
-        heads = ((gradient * self.after) @ self.half.weight("o")).unflatten(2, (len(self.pattern), -1))
+        heads = ((gradient * self.after) @ self.half.weight("o")).unflatten(
+            2, (len(self.pattern), -1)
+        )
         mixed = torch.einsum("hqk,bqhd->bkhd", self.pattern, heads)
         shared = mixed.unflatten(2, (len(values) // mixed.shape[-1], -1)).sum(3)
         return gradient + (shared.flatten(2) @ values) * self.before
@@ -160,13 +162,17 @@ class Replacement:
         """Its errors' and features' columns. It takes `gradient` back past the MLP, in place."""
         writes = self._writes[layer]
         counts = writes.positions.bincount(minlength=gradient.shape[1]).tolist()
-        features = [gradient[:, at] @ some.T for at, some in enumerate(writes.features.split(counts))]
+        features = [
+            gradient[:, at] @ some.T for at, some in enumerate(writes.features.split(counts))
+        ]
         columns = [(gradient * writes.errors).sum(-1), torch.cat(features, 1)]
         if layer in self._dictionary.layers:
             coder = self._dictionary[layer]
             biases += gradient.sum(1) @ coder.decoder_bias
             if coder.skip is not None:
-                gradient += (gradient @ coder.skip.float().T) * coder.sensitivity(self._pairs[layer])
+                gradient += (gradient @ coder.skip.float().T) * coder.sensitivity(
+                    self._pairs[layer]
+                )
         return columns
 
     def _reader(self, target: Node) -> tuple[Tensor, float]:

@@ -83,7 +83,10 @@ def contrasts(report: Report, found: Atlas) -> None:
             f"found. atlas.html describes {len(found.features)} features, and can be searched.",
             ("Contrast", *map(str.capitalize, PLACES), "With shuffled tags"),
             [
-                (c.contrast, *(f"{t.confirmed} of {t.found}" for t in (*c.places.values(), c.shuffled)))
+                (
+                    c.contrast,
+                    *(f"{t.confirmed} of {t.found}" for t in (*c.places.values(), c.shuffled)),
+                )
                 for c in found.contrasts
             ],
         )

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from driftglass.core.designs import ExperimentDesign, FeatureEdit
 from driftglass.core.specs import ExperimentSpec
 from driftglass.engine.loading import shape_of

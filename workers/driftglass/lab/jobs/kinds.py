@@ -8,7 +8,15 @@ import msgspec
 from driftglass.core import specs
 from driftglass.core.jobs import Outcome
 from driftglass.lab.capture import capture_job
-from driftglass.lab.jobs import audit, dictionary, exchange, experiment, features, pipeline, roleplay
+from driftglass.lab.jobs import (
+    audit,
+    dictionary,
+    exchange,
+    experiment,
+    features,
+    pipeline,
+    roleplay,
+)
 from driftglass.lab.run import Run
 
 KINDS: dict[type[specs.JobSpec], Callable[[Run, Any], None]] = {
@@ -40,7 +48,9 @@ def perform(run: Run) -> Outcome:
     report.result["format"] = 1
     facts = {"Profile": profile.name, "Model": profile.model, "Precision": profile.precision}
     facts |= {
-        key.title(): report.result[key] for key in ("bundle", "draft", "dictionary", "atlas") if key in report.result
+        key.title(): report.result[key]
+        for key in ("bundle", "draft", "dictionary", "atlas")
+        if key in report.result
     }
     files = report.files | {
         "result.json": msgspec.json.format(msgspec.json.encode(report.result)) + b"\n",

@@ -97,7 +97,11 @@ def run_trials(
 
 
 def _answer(
-    engine: Engine, readouts: Readouts | None, shard: Shard, causal: Sequence[tuple[AnyEdit, ...]], sampling: Sampling
+    engine: Engine,
+    readouts: Readouts | None,
+    shard: Shard,
+    causal: Sequence[tuple[AnyEdit, ...]],
+    sampling: Sampling,
 ) -> list[Trial]:
     arm, requests, intervened = shard.arm, [], []
     for number, (_, case) in enumerate(shard.cases):

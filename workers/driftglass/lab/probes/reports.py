@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-
 def axes(
     report: Report, found: Sequence[Axis], held_out: Sequence[tuple[Seen | None, Seen | None]]
 ) -> None:
