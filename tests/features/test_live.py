@@ -11,7 +11,7 @@ from driftglass.core.errors import InvalidInput
 from driftglass.core.events import Delta
 from driftglass.core.features import ExplainRequest, Watchlist
 from driftglass.dictionaries.coder import Coder
-from tests.support.features import DEPTH, gemma_scope, scope_features, scope_weights
+from tests.support.features import gemma_scope, scope_features, scope_weights
 from tests.support.models import events_of, random_chat, started
 
 WATCH = Watchlist(dictionary="scope", features=[f"L{n}.{i}" for n in (3, 1) for i in range(6)])
@@ -59,15 +59,14 @@ def test_a_turn_is_explained_by_the_features_that_changed_most(subject, chat):
     found = chat.explain(conversation, 2, ExplainRequest("scope", count=3))
 
     prompts = [chat.engine.template.render(conversation.transcript()[:n]) for n in (1, 3)]
-    changes = []
-    for layer in range(DEPTH):
+    changes, streams = [], []
+    hooks = [b.register_forward_hook(lambda *io: streams.append(io[2])) for b in subject.blocks]
+    subject.logits(prompts[1], *hooks)
+    for layer, stream in enumerate(streams):
         old, new = (scope_features(layer, subject.mlp_inputs(p, layer))[-1] for p in prompts)
-        hook = subject.blocks[layer].register_forward_hook(
-            lambda *all: changes.append(all[2][0, -1])
-        )
-        subject.logits(prompts[1], hook)
-        sizes = (new - old).abs() * scope_weights(layer)["w_dec"].norm(dim=1) / changes.pop().norm()
-        changes += [(sizes[i], f"L{layer}.{i}", old[i], new[i]) for i in range(len(sizes))]
+        sizes = (new - old).abs() * scope_weights(layer)["w_dec"].norm(dim=1) / stream[0, -1].norm()
+        each = torch.stack([sizes, old, new], 1).tolist()
+        changes += [(size, f"L{layer}.{i}", *values) for i, (size, *values) in enumerate(each)]
     assert found.swing == conversation.turns[1].swing
     for got, (size, name, old, new) in zip(found.features, sorted(changes)[:-4:-1], strict=True):
         assert got.feature == name

@@ -50,7 +50,7 @@ def test_noise_confirms_next_to_nothing():
 def screened(subject, spike=0):
     with subject.engine() as engine:
         tap = Tap.each(sites(range(3)), 5)
-        rows = engine.submit(Request([*range(300, 311)], taps={"": tap})).result().taps[""]
+        rows = engine.submit(Request([*range(300, 311)], taps={"": tap})).result().taps[""].clone()
         target = Target.feature(subject.dictionary[2], 2, 7, pairs(rows)[2])
         rows[:, -1, 9] += spike
         return screen(engine, rows, [1, 5], target, 128)

@@ -87,8 +87,8 @@ def _decision(
         messages = [*system_messages(messages), neutral]
         dropped, steering = 0, conversation.steering
     prompt = fit(engine.template, messages, dropped, engine.profile.max_prompt_tokens, "").prompt
-    taps = {"": Tap.at(sites(layers), len(prompt) - 1)}
-    request = Request(prompt, taps={**taps}, edits=edits_for(readouts, steering), deadline=deadline)
+    tap, edits = Tap.at(sites(layers), len(prompt) - 1), edits_for(readouts, steering)
+    request = Request(prompt, taps={"": tap}, edits=edits, deadline=deadline)
     return engine.submit(request).result().taps[""]
 
 

@@ -55,4 +55,4 @@ class Shelf:
         self.dictionary, self._watcher = dictionary, watcher
 
     def watcher(self, watch: Watchlist | None) -> Watcher | None:
-        return watch and self._watcher(str(watch.dictionary), frozenset(watch.features))
+        return self._watcher(str(watch.dictionary), frozenset(watch.features)) if watch else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+import torch
 from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from torch import Tensor
@@ -110,4 +111,4 @@ def sites(layers: Sequence[int]) -> list[float]:
 
 def pairs(rows: Tensor) -> tuple[Tensor, ...]:
     """From a tap on `sites` to each layer's [rows, 2, hidden]."""
-    return rows.split(2, dim=1)
+    return torch.split(rows, 2, dim=1)

@@ -102,9 +102,10 @@ def _pruned(
     owners = [*range(-logits, 0), *traced]
     among = {*strong}
     rows = [row for row, node in enumerate(owners) if node < 0 or node in among]
-    chosen = torch.tensor(
-        _strongest(flows[rows][:, strong].flatten(), edge_share), dtype=torch.long
-    )
+    flowing = flows[rows][:, strong]
+    # However unlikely a logit is, it keeps its strongest edge.
+    firsts = flowing[:logits].argmax(1) + torch.arange(logits) * len(strong)
+    chosen = torch.tensor(sorted({*_strongest(flowing.flatten(), edge_share), *firsts.tolist()}))
     at = torch.tensor(rows)[chosen // len(strong)], torch.tensor(strong)[chosen % len(strong)]
     links = list(zip(*(part.tolist() for part in (*at, weights[at], flows[at])), strict=True))
 

@@ -74,7 +74,7 @@ def effect(comparison: Comparison, conditions: Sequence[str], verdicts: Verdicts
         for criterion in (c for c in CRITERIA if c != "coherent"):
             first, p = against(comparison.baseline, condition, criterion)
             second, other_p = against(comparison.control, condition, criterion)
-            weaker = max(p, other_p) if first * second > 0 else 1
+            weaker = max(p, other_p) if first * second > 0 else 1.0
             shifts.append(Shift(condition, criterion, first, second, weaker))
     qs = false_discovery_control([shift.q for shift in shifts])
     shifts = [replace(shift, q=float(q)) for shift, q in zip(shifts, qs, strict=True)]
@@ -91,7 +91,7 @@ def paired(differences: Sequence[int]) -> tuple[float, float]:
     from scipy.stats import binomtest
 
     if not (changed := sum(map(abs, differences))):
-        return 0, 1
+        return 0.0, 1.0
     p = binomtest(differences.count(1), changed).pvalue
     return sum(differences) / len(differences), float(p)
 

@@ -86,7 +86,7 @@ def patches(
     engine: Engine, patch: designs.Patch, talks: Sequence[Talk], donors: Sequence[Talk]
 ) -> list[Rewrite]:
     """The two prompts are lined up at their ends."""
-    (layer,) = patch.layers or ()
+    (layer,) = patch.layers or list[int]()
 
     def length(*both: Talk) -> int:
         whole = min(len(talk.prompt) - talk.message[0] for talk in both)
@@ -122,7 +122,7 @@ def randomised(rewrite: Rewrite, seed: int) -> Rewrite:
     def change(pair: Tensor, positions: range) -> Tensor:
         luck = torch.Generator().manual_seed(1000 * seed + rewrite.layer)
         unit = normalize(torch.randn(pair.shape[-1], generator=luck), dim=0)
-        return rewrite.change(pair, positions).norm(dim=-1, keepdim=True) * unit
+        return torch.outer(rewrite.change(pair, positions).norm(dim=-1), unit)
 
     return replace(rewrite, change=change, digest=_digest(rewrite.digest, seed))
 

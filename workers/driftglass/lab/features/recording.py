@@ -16,7 +16,7 @@ from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
-from driftglass.lab.features.talks import AT_ONCE, Span, asking, talk_of
+from driftglass.lab.features.talks import AT_ONCE, Span, Talk, asking, talk_of
 from driftglass.lab.probes.cases import Case, drawn, quotable, system_prompt
 from driftglass.lab.run import batches
 
@@ -107,7 +107,7 @@ def _passages(
 ) -> Iterator[Passage]:
     """Each condition's system prompt, and then its conversations from the message on."""
     weights = _weights(design, cast, Random(f"{sampling.seed}{cast}"))
-    talks = []
+    talks: list[tuple[Talk, Tensor, bool]] = []
     for condition, cases, own in zip(design.conditions, cast, weights, strict=True):
         some = [talk_of(engine, case) for case in cases]
         shown = [quotable(case) and not condition.harmful for case in cases]
@@ -146,4 +146,4 @@ def _weights(design: AtlasDesign, cast: Cast, luck: Random) -> tuple[Tensor, ...
         involved = signed.nonzero()[:, 0].tolist()
         signed[involved] = signed[luck.sample(involved, len(involved))]
         shuffled.append(signed[:, None])
-    return torch.cat([shares, *shuffled], 1).split([len(cases) for cases in cast])
+    return torch.split(torch.cat([shares, *shuffled], 1), [len(cases) for cases in cast])

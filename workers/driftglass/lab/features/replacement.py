@@ -79,7 +79,7 @@ class FrozenAttention:
         )
         mixed = torch.einsum("hqk,bqhd->bkhd", self.pattern, heads)
         shared = mixed.unflatten(2, (len(values) // mixed.shape[-1], -1)).sum(3)
-        return gradient + (shared.flatten(2) @ values) * self.before
+        return torch.addcmul(gradient, shared.flatten(2) @ values, self.before)
 
 
 @dataclass(frozen=True)
