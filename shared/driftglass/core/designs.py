@@ -1,4 +1,4 @@
-"""What the role-play jobs are asked to build: axes, probes, experiments and atlases over a corpus."""
+"""What the role-play jobs are asked to build: axes, probes, experiments and atlases."""
 
 from typing import Annotated, Literal, get_args
 

@@ -12,12 +12,12 @@ from safetensors.torch import save_file
 from sparsify import SparseCoder, SparseCoderConfig
 
 HERE, HIDDEN, WIDTH = Path(__file__).parent, 8, 16
-SHAPE = {"d_in": HIDDEN, "d_sae": WIDTH}
+SHAPE, UNCENTRED = {"d_in": HIDDEN, "d_sae": WIDTH}, {"apply_b_dec_to_input": False}
 SAELENS = {
     "standard": sae_lens.StandardSAEConfig(**SHAPE),
-    "jumprelu": sae_lens.JumpReLUSAEConfig(**SHAPE, apply_b_dec_to_input=False),
+    "jumprelu": sae_lens.JumpReLUSAEConfig(**SHAPE, **UNCENTRED),
     "topk": sae_lens.TopKSAEConfig(**SHAPE, k=3, rescale_acts_by_decoder_norm=True),
-    "skip_transcoder": sae_lens.SkipTranscoderConfig(**SHAPE, d_out=HIDDEN),
+    "skip_transcoder": sae_lens.SkipTranscoderConfig(**SHAPE, d_out=HIDDEN, **UNCENTRED),
 }
 SPARSIFY = {
     "layers.1": SparseCoderConfig(num_latents=WIDTH, k=3),
