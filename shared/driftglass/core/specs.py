@@ -179,7 +179,7 @@ class Training(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     coders: Literal["transcoders", "autoencoders"] = "transcoders"
     width: Annotated[int, Meta(ge=2, le=16384)] = 1024
     active: Annotated[int, Meta(ge=1, le=1024)] = 16
-    epochs: Annotated[int, Meta(ge=1, le=100)] = 8
+    epochs: Annotated[int, Meta(ge=1, le=100)] = 4
 
     def __post_init__(self) -> None:
         if self.active >= self.width:

@@ -12,7 +12,7 @@ from driftglass.core.specs import Training
 from driftglass.dictionaries.coder import Coder
 
 BATCH_ROWS = 256
-LEARNING_RATE = 0.05
+LEARNING_RATE = 0.12
 """Over the root of the model's width, which is about the size of a weight."""
 THRESHOLD_ROWS = 8192
 
