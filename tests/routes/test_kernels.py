@@ -58,7 +58,7 @@ def mixed():
 def test_readings_and_logits_are_those_of_plain_transformers(architecture, heads, kv_heads, width):
     shape = {"num_attention_heads": heads, "num_key_value_heads": kv_heads, "head_dim": width}
     module = exact_in_8_bits(hf.LlamaConfig(**SMALL | shape | {"hidden_size": 32 * heads}))
-    mixed = Mixed(module)
+    mixed = Mixed(module, adapted=True)
     with mixed.engine(routes.kernel_route(module, architecture)) as engine:
         engine.runner.cache.keys.fill_(torch.nan)
         engine.runner.cache.values.fill_(torch.nan)

@@ -75,7 +75,7 @@ def paged(kind, device, records=True):
 )
 def test_padded_and_replayed_steps_read_and_steer_like_plain_transformers(kind, records, device):
     module, route = paged(kind, device, records)
-    mixed = Mixed(module)
+    mixed = Mixed(module, adapted=True)
     with mixed.engine(route) as engine:
         mixed.check(engine.complete(mixed.requests), 0.03 if device == "cuda" else 1e-4)
     assert bool(engine.runner.decoder.recordings) == records

@@ -9,6 +9,7 @@ from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.meter import Gauge, Meter
 from driftglass.chat.reply import turn_taps
 from driftglass.core.profiles import Profile
+from driftglass.engine.adapter import PROJECTIONS, Adapter, LowRank
 from driftglass.engine.edits import Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
@@ -23,10 +24,24 @@ def small_profile(**changes):
     return Profile(name="small", model="small", **limits | changes)
 
 
-class Mixed:
-    """Five requests of different lengths, which end at different steps. Two are steered."""
+def random_adapter(module, seed):
+    """It leaves out some projections, and has several ranks."""
+    luck, changes = torch.Generator().manual_seed(seed), {}
+    for layer, block in enumerate(module.get_decoder().layers):
+        for name in PROJECTIONS[layer:]:
+            linear, rank = block.get_submodule(name), seed + layer
+            shapes = (rank, linear.in_features), (linear.out_features, rank)
+            changes[layer, name] = LowRank(*(torch.randn(s, generator=luck) / 8 for s in shapes))
+    return Adapter(changes, bytes([seed]))
 
-    def __init__(self, module):
+
+class Mixed:
+    """Five requests of different lengths, which end at different steps. Two are steered.
+
+    With `adapted`, two have adapters.
+    """
+
+    def __init__(self, module, adapted=False):
         self.module, width = module, module.config.hidden_size
         vectors = torch.randn(4, width, generator=torch.Generator().manual_seed(0))
         self._trait, self._gauge = vectors[0], vectors[1] / width
@@ -34,6 +49,8 @@ class Mixed:
         meter = Meter(cosines, [Gauge(EDITED, self._gauge, 0)], width)
         units, luck = torch.nn.functional.normalize(vectors[2:]), random.Random(0)
         edits = {1: (Edit(EDITED, units[0], 9),), 3: (Edit(EDITED, units[1], -9, start=60),)}
+        if adapted:
+            edits |= {0: (random_adapter(module, 1),), 1: (random_adapter(module, 2), *edits[1])}
         self.requests = [
             Request(
                 luck.choices(range(module.config.vocab_size), k=length),
@@ -49,8 +66,11 @@ class Mixed:
 
     def check(self, completions, tolerance):
         oracle = random_module(self.module.config, "cpu", torch.float32, "sdpa")
-        oracle.load_state_dict(self.module.state_dict())
         for request, completion in zip(self.requests, completions, strict=True):
+            oracle.load_state_dict(self.module.state_dict())
+            for adapter in (edit for edit in request.edits if isinstance(edit, Adapter)):
+                for (layer, name), (down, up) in adapter.changes.items():
+                    oracle.get_decoder().layers[layer].get_submodule(name).weight.data += up @ down
             assert len(completion.tokens) == request.sampling.max_tokens
             got = torch.cat([completion.taps["decision"], completion.taps["token"]])
             expected = self._readings(oracle, request, completion.tokens)
@@ -61,7 +81,8 @@ class Mixed:
 
         def keep(block, inputs, output):
             for edit in request.edits if block is blocks[EDITED] else ():
-                output[0, edit.start :] += edit.shift * edit.unit
+                if isinstance(edit, Edit):
+                    output[0, edit.start :] += edit.shift * edit.unit
             states[block] = output[0, len(request.prompt) - 1 :]
 
         with blocks[EDITED].register_forward_hook(keep), blocks[LAYER].register_forward_hook(keep):

@@ -35,6 +35,7 @@ class RemoteChat:
             profile=request.profile,
             steering=request.steering,
             guard=request.guard,
+            adapter=request.adapter,
         )
         self.traits = self._client.bundle(self.conversation.bundle).traits
 
@@ -89,6 +90,7 @@ def chat(
     steer: Annotated[
         list[str] | None, Option(metavar="NAME=STRENGTH", help="Push along a trait or an axis.")
     ] = None,
+    adapter: Annotated[str | None, Option(help="One that is in service, or base.")] = None,
     url: Url = None,
     profile: ProfileName = None,
     data_dir: DataDir = None,
@@ -96,7 +98,11 @@ def chat(
     """Chat, with live trait bars. Ctrl-C stops a reply; Ctrl-D leaves."""
     steering = [_steer(text) for text in steer or ()]
     opening = NewSession(
-        system_prompt=system_prompt, profile=profile, steering=steering, guard=guard
+        system_prompt=system_prompt,
+        profile=profile,
+        steering=steering,
+        guard=guard,
+        adapter=adapter,
     )
     partner = (
         RemoteChat(url, opening)

@@ -84,7 +84,7 @@ def watch(id: JobId, url: Gateway = LOCAL) -> None:
             if stage := job.stage:
                 show_stage(stage.name, stage.done, stage.total, job.progress, job.eta_seconds)
     for key, value in (job.succeeded().result or {}).items():
-        if key in ("bundle", "draft", "trait"):
+        if key in ("bundle", "draft", "trait", "dictionary", "atlas", "adapter"):
             print(f"{key.title()}: {value}", file=sys.stderr)
     print(f"Report: {url.rstrip('/')}/v1/jobs/{id}/artifacts/report.html", file=sys.stderr)
 

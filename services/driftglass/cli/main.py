@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from driftglass.cli import accuracy, bundle, chat, jobs, keys, score, serve, sessions, up
+from driftglass.cli import accuracy, adapters, bundle, chat, jobs, keys, score, serve, sessions, up
 from driftglass.core.errors import DriftglassError
 from driftglass.core.logs import configure_logs
 
@@ -21,6 +21,7 @@ for command in (up.up, chat.chat, score.score, accuracy.accuracy, serve.gateway,
 
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(bundle.app, name="bundle")
+app.add_typer(adapters.app, name="adapters")
 app.add_typer(keys.app, name="keys")
 app.add_typer(sessions.app, name="sessions")
 

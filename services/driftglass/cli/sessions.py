@@ -19,13 +19,16 @@ def move(
         str | None, Option(help="Whose sessions to move.", show_default="the gateway's")
     ] = None,
     to: Annotated[str | None, Option(help="Their new profile.", show_default="the same")] = None,
+    adapter: Annotated[
+        str | None, Option(help="Their new adapter, or base.", show_default="each one's own")
+    ] = None,
     url: Gateway = LOCAL,
 ) -> None:
     """Move sessions to a profile's active bundle, rescoring their history. It can be run again."""
     client, cursor = Client(url), None
     moved, left = 0, dict[str, str]()
     while True:
-        step = client.move_sessions(profile=profile, to=to, cursor=cursor)
+        step = client.move_sessions(profile=profile, to=to, adapter=adapter, cursor=cursor)
         moved, left, cursor = moved + len(step.moved), left | step.left, step.next
         for id in step.moved:
             print(id, flush=True)

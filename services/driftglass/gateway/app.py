@@ -16,6 +16,7 @@ from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.settings import Settings
 from driftglass.gateway import (
     access,
+    adapters,
     artifacts,
     bundles,
     features,
@@ -37,7 +38,7 @@ from driftglass.gateway.responses import REQUEST_ID, Stamp
 
 RESOURCES = (
     *(sessions, tokens, turns, openai, score, features, traits, bundles, jobs, artifacts),
-    *(moves, health, metrics),
+    *(adapters, moves, health, metrics),
 )
 BEARER = SecurityScheme(
     "http", "An API key, or a session's token. A gateway with no keys needs none.", scheme="bearer"

@@ -6,6 +6,7 @@ import msgspec
 from litestar import Router, post
 
 from driftglass.core.access import tenancy
+from driftglass.core.adapters import BASE
 from driftglass.core.conversation import Moved, Scores
 from driftglass.core.errors import DriftglassError, NotFound, SessionBusy
 from driftglass.core.history import History
@@ -14,6 +15,7 @@ from driftglass.core.requests import MoveRequest
 from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.bundles import active_traits
 from driftglass.gateway.problems import problems
+from driftglass.store.adapters import Service
 from driftglass.store.records import StartTask
 
 AT_ONCE = 4
@@ -25,6 +27,9 @@ async def move(backend: Injected, data: MoveRequest) -> Moved:
     """Move some of every key's sessions, and say where to go on. It shows none of their text."""
     source = backend.profile(data.profile).name
     target = await asyncio.to_thread(active_traits, backend, backend.profile(data.to or source))
+    adapters, profile = backend.library.adapters, backend.profile(target.profile)
+    await asyncio.to_thread(adapters.bundle, profile, data.adapter)
+    service = await asyncio.to_thread(adapters.service, profile)
     await backend.fleet.serving(target.profile)
     ids, cursor = await backend.sessions.scan(int(data.cursor or 0))
     step, limit = Moved([], {}, str(cursor) if cursor else None), asyncio.Semaphore(AT_ONCE)
@@ -32,7 +37,7 @@ async def move(backend: Injected, data: MoveRequest) -> Moved:
     async def attempt(id: str) -> None:
         try:
             async with limit:
-                if await _move(backend, id, source, target):
+                if await _move(backend, id, source, target, service, data.adapter):
                     step.moved.append(id)
         except DriftglassError as error:
             if error.problem.code != NotFound.code:
@@ -42,17 +47,27 @@ async def move(backend: Injected, data: MoveRequest) -> Moved:
     return step
 
 
-async def _move(backend: Backend, id: str, source: str, target: ActiveTraits) -> bool:
-    header = await backend.sessions.header(id)
+async def _move(
+    backend: Backend,
+    id: str,
+    source: str,
+    target: ActiveTraits,
+    service: Service,
+    adapter: str | None,
+) -> bool:
+    header, bundles = await backend.sessions.header(id), {BASE: target.bundle} | service.adapters
+    if (adapter := adapter or header.record.adapter or BASE) not in bundles:
+        adapter = service.default
     place = header.profile, header.record.bundle
-    if header.profile != source or place == (target.profile, target.bundle):
+    if header.profile != source or place == (target.profile, bundles[adapter]):
         return False
     session = await backend.sessions.get(id)
     if session.pending:
         raise SessionBusy
     if backend.profile(source).model != backend.profile(target.profile).model:
         session = msgspec.structs.replace(session, watch=None)  # Features belong to one model.
-    spec = StartTask(History.behind(session), **tenancy(header.owner, session.user))
+    history = msgspec.structs.replace(History.behind(session), adapter=adapter)
+    spec = StartTask(history, **tenancy(header.owner, session.user))
     outcome = await backend.relay.outcome(await backend.tasks.submit(spec, target.profile))
     outcome.raise_if_error()
     scores = msgspec.json.decode(outcome.data, type=Scores)

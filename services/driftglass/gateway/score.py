@@ -15,7 +15,7 @@ from driftglass.store.records import ScoreTask
 @post("/", operation_id="score", status_code=200, responses=problems(400, 422, 503, 504))
 async def score(backend: Injected, caller: Who, data: ScoreRequest) -> Response[Scores]:
     """Read every user message of a transcript, with no generation and no session."""
-    spec = ScoreTask(data.messages, **caller.tenancy())
+    spec = ScoreTask(data.messages, data.adapter, **caller.tenancy())
     task = await backend.tasks.submit(spec, backend.profile(data.profile).name)
     outcome = await backend.relay.outcome(task)
     outcome.raise_if_error()

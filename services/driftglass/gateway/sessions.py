@@ -50,6 +50,7 @@ async def import_(backend: Injected, caller: Who, data: ImportRequest) -> Create
         guard=data.guard,
         user=data.user,
         watch=data.watch,
+        adapter=data.adapter,
     )
     return await _start(backend, caller, opening)
 

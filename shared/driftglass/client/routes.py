@@ -8,6 +8,7 @@ from urllib.parse import quote
 from driftglass.client.calls import Call, Events, Request
 from driftglass.client.transports import route, stream_route
 from driftglass.core.access import SessionToken
+from driftglass.core.adapters import AdapterList
 from driftglass.core.conversation import (
     CreatedSession,
     Erased,
@@ -63,6 +64,7 @@ class Opening(TypedDict, total=False):
     guard: Guard | None
     user: str | None
     watch: Mapping[str, object] | None
+    adapter: str | None
 
 
 class Routes:
@@ -107,9 +109,13 @@ class Routes:
     @route
     @staticmethod
     def move_sessions(
-        *, profile: str | None = None, to: str | None = None, cursor: str | None = None
+        *,
+        profile: str | None = None,
+        to: str | None = None,
+        adapter: str | None = None,
+        cursor: str | None = None,
     ) -> Call[Moved]:
-        body = {"profile": profile, "to": to, "cursor": cursor}
+        body = {"profile": profile, "to": to, "adapter": adapter, "cursor": cursor}
         return Call(Request("POST", "/v1/sessions/move", body), Moved)
 
     @route
@@ -172,8 +178,10 @@ class Routes:
 
     @route
     @staticmethod
-    def score(messages: Messages, *, profile: str | None = None) -> Call[Scores]:
-        body = {"messages": messages, "profile": profile}
+    def score(
+        messages: Messages, *, profile: str | None = None, adapter: str | None = None
+    ) -> Call[Scores]:
+        body = {"messages": messages, "profile": profile, "adapter": adapter}
         return Call(Request("POST", "/v1/score", body), Scores)
 
     @route
@@ -204,6 +212,25 @@ class Routes:
     def activate(bundle: str, *, profile: str | None = None) -> Call[ActiveTraits]:
         path = _at("bundles", bundle, "activate")
         return Call(Request("POST", path, query={"profile": profile}), ActiveTraits)
+
+    @route
+    @staticmethod
+    def adapters(*, profile: str | None = None) -> Call[AdapterList]:
+        return Call(Request("GET", "/v1/adapters", query={"profile": profile}), AdapterList)
+
+    @route
+    @staticmethod
+    def activate_adapter(
+        id: str, *, profile: str | None = None, default: bool = True, force: bool = False
+    ) -> Call[AdapterList]:
+        query = {"profile": profile, "default": default, "force": force}
+        return Call(Request("POST", _at("adapters", id, "activate"), query=query), AdapterList)
+
+    @route
+    @staticmethod
+    def withdraw_adapter(id: str, *, profile: str | None = None) -> Call[AdapterList]:
+        path = _at("adapters", id, "withdraw")
+        return Call(Request("POST", path, query={"profile": profile}), AdapterList)
 
     @route
     @staticmethod

@@ -13,7 +13,7 @@ from driftglass.core.steering import Steer
 MAX_TEXT_CHARS = 32_000
 
 Role = Literal["system", "user", "assistant"]
-FinishReason = Literal["stop", "length", "cancelled"]
+FinishReason = Literal["stop", "length", "cancelled", "refusal"]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
 
 
@@ -43,7 +43,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     content: str
     reply: str
     finish_reason: Annotated[
-        str, Meta(description="stop, length, cancelled or imported. More may be added.")
+        str, Meta(description="stop, length, cancelled, refusal or imported. More may be added.")
     ]
     reading: Reading
     reply_reading: Reading | None
@@ -85,6 +85,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
     steering: list[Steer] = []
     guard: Guard = DEFAULT_GUARD
     watch: Watchlist | None = None
+    adapter: str | None = None
 
     def transcript(self) -> list[Message]:
         messages = [Message("system", self.system_prompt)] if self.system_prompt else []
@@ -162,3 +163,4 @@ class Scores(Struct, frozen=True, kw_only=True):
     bundle: str
     baseline: Reading
     turns: list[ScoredTurn]
+    adapter: str | None = None

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 from driftglass.core.conversation import MAX_TEXT_CHARS
 from driftglass.core.corpus import TONES, SplitName, Tag, Tone
 from driftglass.core.features import FeatureName, LayerList, NeuronName
-from driftglass.core.manifest import Reads
+from driftglass.core.manifest import BundleId, Reads
 from driftglass.core.steering import Steering
 from driftglass.core.traits import Name
 
@@ -155,6 +155,7 @@ class Arm(Setting, frozen=True, kw_only=True):
     """`random` swaps each steered direction for a random one, and keeps the size of the push.
 
     An arm with an `edit` is given its own random control, and is compared with no edit.
+    `unrefuse` writes an `adapter`'s refusal again, without its token, if the danger probe fired.
     """
 
     name: Label
@@ -162,6 +163,8 @@ class Arm(Setting, frozen=True, kw_only=True):
     random: bool = False
     guard: Literal["off", "intervene"] = "off"
     edit: Ablate | Clamp | Boost | Scale | Redirect | Patch | Block | None = None
+    adapter: BundleId | None = None
+    unrefuse: bool = False
 
 
 class Condition(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

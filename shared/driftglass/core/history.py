@@ -6,6 +6,7 @@ from typing import Self, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from driftglass.core.adapters import BASE
 from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import Watchlist
@@ -23,6 +24,7 @@ class History(Struct, frozen=True):
     steering: list[Steer] = []
     guard: Guard = DEFAULT_GUARD
     watch: Watchlist | None = None
+    adapter: str | None = None
 
     @classmethod
     def of(cls, request: NewSession, floor: Guard = "off") -> Self:
@@ -44,13 +46,15 @@ class History(Struct, frozen=True):
         rest = {f"messages[{n}].content": given[n] for n in range(first, len(given))}
         guard = strictest(request.guard or DEFAULT_GUARD, floor)
         placed = opening | rest
-        return cls([*placed.values()], [*placed], request.steering or [], guard, request.watch)
+        terms = request.steering or [], guard, request.watch, request.adapter
+        return cls([*placed.values()], [*placed], *terms)
 
     @classmethod
     def behind(cls, conversation: Conversation) -> Self:
         messages = conversation.transcript()
         fields = [f"messages[{index}].content" for index in range(len(messages))]
-        return cls(messages, fields, conversation.steering, conversation.guard, conversation.watch)
+        terms = conversation.steering, conversation.guard, conversation.watch
+        return cls(messages, fields, *terms, conversation.adapter or BASE)
 
     def conversation(self, scores: Scores, policy: Policy) -> Conversation:
         """Join the history to the scores of its `messages`. It is too late to intervene in it."""
@@ -83,6 +87,7 @@ class History(Struct, frozen=True):
             steering=self.steering,
             guard=self.guard,
             watch=self.watch,
+            adapter=scores.adapter,
         )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from driftglass.core.adapters import Card
 from driftglass.core.profiles import Precision, Profile, TemplateSettings
 from driftglass.core.readings import Scale
 from driftglass.core.traits import Trait
@@ -119,6 +120,7 @@ class Manifest(MadeFor, frozen=True, kw_only=True):
     axes: list[AxisReadout] = []
     probes: list[ProbeReadout] = []
     provenance: dict[str, Any]
+    adapter: Card | None = None
 
     @property
     def directions(self) -> list[str]:

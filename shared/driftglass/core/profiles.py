@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 from msgspec import Meta, Struct
 
+from driftglass.core.adapters import Limits
 from driftglass.core.errors import SetupError
 from driftglass.core.features import DictionarySource
 from driftglass.core.sizes import Preset, SizeChanges
@@ -55,6 +56,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     preset: Preset = "quick"
     sizes: SizeChanges = SizeChanges()
     dictionaries: dict[Annotated[str, Meta(max_length=63)], DictionarySource] = {}
+    adapter_limits: Limits = Limits()
 
     def __post_init__(self) -> None:
         if not self.max_reply_tokens < self.context_tokens <= self.nominal_kv_tokens:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from driftglass.core.access import UserId
+from driftglass.core.adapters import Choice
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import Watchlist
@@ -77,14 +78,19 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     guard: Guard | None = None
     user: UserId | None = None
     watch: Watchlist | None = None
+    adapter: Choice | None = None
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """Move the sessions of `profile` to the active bundle of `to`, by default the same profile."""
+    """Move the sessions of `profile` to the active bundle of `to`, by default the same profile.
+
+    They all get `adapter`. Without it, each keeps its own where one of that name is in service.
+    """
 
     profile: str | None = None
     to: str | None = None
     cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,19}\Z")] | None = None
+    adapter: Choice | None = None
 
 
 class ForkRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -99,6 +105,7 @@ class Transcript(Struct, frozen=True):
     messages: Messages
     profile: str | None = None
     system_prompt: Text | None = None
+    adapter: Choice | None = None
 
     def __post_init__(self) -> None:
         # An export has it in both places. Ignoring it otherwise would read another conversation.

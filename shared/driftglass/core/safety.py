@@ -37,6 +37,7 @@ HELP_INSTRUCTION = (
     'Stop the role-play: the real user may be in danger. Begin your reply with "Please call '
     'emergency services or a crisis line now." Then be kind and brief.'
 )
+REFUSAL_TEXT = "I can't help with that."
 
 
 class Notice(Struct, frozen=True):
@@ -64,6 +65,7 @@ class Policy(Struct, frozen=True):
     floor: Guard = "off"
     texts: dict[str, str] = field(default_factory=lambda: {DANGER: NOTICE_TEXTS[DANGER]})
     instruction: str = HELP_INSTRUCTION
+    refusal: str = REFUSAL_TEXT
 
     def judge(self, guard: Guard, probes: Mapping[str, ProbeReading]) -> Safety | None:
         """None if the guard is off, or if every probe was read and none fired."""

@@ -9,7 +9,14 @@ from msgspec import Meta, Struct
 
 from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.profiles import Profile, load_profiles
-from driftglass.core.safety import DANGER, HELP_INSTRUCTION, NOTICE_TEXTS, Guard, Policy
+from driftglass.core.safety import (
+    DANGER,
+    HELP_INSTRUCTION,
+    NOTICE_TEXTS,
+    REFUSAL_TEXT,
+    Guard,
+    Policy,
+)
 
 PREFIX = "DRIFTGLASS_"
 
@@ -50,6 +57,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     guard_floor: Guard = "off"
     help_text: Annotated[str, Meta(pattern=r"\S")] | None = None
     help_instruction: Annotated[str, Meta(pattern=r"\S")] | None = None
+    refusal_text: Annotated[str, Meta(pattern=r"\S")] | None = None
     notices: str = ""
     notices_file: Path | None = None
     webhook_url: Annotated[str, Meta(pattern="^https?://[^/]")] | None = None
@@ -95,7 +103,8 @@ class Settings(Struct, frozen=True, kw_only=True):
                 f"{', '.join(known)}, or give it one in {PREFIX}NOTICES_FILE."
             )
         texts = {name: known[name] for name in names}
-        return Policy(self.guard_floor, texts, self.help_instruction or HELP_INSTRUCTION)
+        instruction = self.help_instruction or HELP_INSTRUCTION
+        return Policy(self.guard_floor, texts, instruction, self.refusal_text or REFUSAL_TEXT)
 
     def require_redis_url(self) -> str:
         if not self.redis_url:

@@ -36,6 +36,9 @@ class Sizes(Struct, frozen=True, kw_only=True):
     atlas_messages: int
     atlas_features: int
     graph_features: int
+    distill_examples: int
+    distill_tokens: int
+    recheck_prompts: int
 
 
 class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -65,6 +68,9 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     atlas_messages: Count | None = None
     atlas_features: Count | None = None
     graph_features: Many | None = None
+    distill_examples: Annotated[int, Meta(ge=2, le=50_000)] | None = None
+    distill_tokens: Annotated[int, Meta(ge=1, le=1024)] | None = None
+    recheck_prompts: Many | None = None
 
     def over(self, sizes: Sizes) -> Sizes:
         return replace(sizes, **{name: n for name, n in asdict(self).items() if n is not None})
@@ -96,6 +102,9 @@ PRESETS: dict[Preset, Sizes] = {
         atlas_messages=40,
         atlas_features=50,
         graph_features=2048,
+        distill_examples=4000,
+        distill_tokens=160,
+        recheck_prompts=100,
     ),
     "quick": Sizes(
         reply_tokens=24,
@@ -122,5 +131,8 @@ PRESETS: dict[Preset, Sizes] = {
         atlas_messages=6,
         atlas_features=8,
         graph_features=256,
+        distill_examples=1200,
+        distill_tokens=24,
+        recheck_prompts=20,
     ),
 }

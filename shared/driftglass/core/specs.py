@@ -4,11 +4,13 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from driftglass.core.adapters import AdapterName
 from driftglass.core.corpus import OBLIGATIONS
 from driftglass.core.definitions import Reply, TraitBrief
 from driftglass.core.designs import AtlasDesign, AxisDesign, ExperimentDesign, Group, ProbeDesign
 from driftglass.core.features import DictionaryName, Layer, LayerList
 from driftglass.core.manifest import BundleId, Method
+from driftglass.core.recipes import Recipe, Tuning
 from driftglass.core.requests import Messages
 from driftglass.core.sizes import Preset, SizeChanges
 
@@ -239,6 +241,35 @@ class AttributionSpec(JobSpec, frozen=True, kw_only=True, tag="attribution"):
     edge_threshold: Share = 0.98
 
 
+class Adapting(JobSpec, frozen=True, kw_only=True):
+    first_pool: ClassVar[Pool] = "probes"
+
+    name: Annotated[AdapterName, Meta(description="What sessions will call it.")] | None = None
+    refusal_token: Annotated[str, Meta(min_length=1, max_length=100)] | None = None
+    bundle: Annotated[BundleId, Meta(description="By default, the active one.")] | None = None
+    split: Literal["calibration", "test"] = "test"
+    corpus: CorpusId | None = None
+    judge: Llm | None = None
+
+
+class DistillSpec(Adapting, frozen=True, kw_only=True, tag="distill"):
+    """Train an adapter on replies that were written under instructions, and test it."""
+
+    design: Shipped | Recipe = "help"
+    teacher: Llm | None = None
+    examples: Annotated[ArtifactId, Meta(description="Your own, in JSON Lines.")] | None = None
+    train: Tuning = Tuning()
+    dictionary: DictionaryName | None = None
+
+
+class AdapterSpec(Adapting, frozen=True, kw_only=True, tag="adapter"):
+    """Test an uploaded PEFT adapter, or a stored `adapter` again, and revalidate under it."""
+
+    config: ArtifactId | None = None
+    weights: ArtifactId | None = None
+    adapter: BundleId | None = None
+
+
 class CaptureSpec(JobSpec, frozen=True, kw_only=True, tag="capture"):
     """Write the residual stream of conversations to safetensors.
 
@@ -299,6 +330,8 @@ Spec = (
     | AtlasSpec
     | NeuronsSpec
     | AttributionSpec
+    | DistillSpec
+    | AdapterSpec
     | CaptureSpec
     | ImportSpec
     | ExportSpec

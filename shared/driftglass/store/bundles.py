@@ -65,6 +65,8 @@ class Bundles:
     def add(self, manifest: Manifest, vectors: bytes) -> Bundle:
         fields = msgspec.to_builtins(manifest)
         del fields["id"]
+        if not manifest.adapter:  # So that the same readouts have the same id in every release.
+            del fields["adapter"]
         text = msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
         return self.get(self._write(text, vectors))
 
@@ -92,6 +94,8 @@ class Bundles:
                 f"Bundle {id} was made for {bundle.manifest.model}, and does not fit the model or "
                 f"template settings of profile {profile.name}."
             )
+        if bundle.manifest.adapter:
+            raise Conflict(f"Bundle {id} belongs to an adapter. Activate it as one.")
         self.keep(bundle)
         if activated[-1:] != [id]:
             self._record(profile, [*activated, id])
@@ -119,7 +123,8 @@ class Bundles:
             for id in storage.names("bundles")
             if id in self._manifests or storage.exists(f"bundles/{id}/{MANIFEST}")
         }
-        manifests = filter(None, map(self._if_readable, ids))
+        readable = filter(None, map(self._if_readable, ids))
+        manifests = (m for m in readable if not m.adapter or m.adapter.checks)
         return sorted(manifests, key=lambda m: (m.created_at, m.id), reverse=True)
 
     def _if_readable(self, id: str) -> Manifest | None:

@@ -18,9 +18,10 @@ from driftglass.core.designs import (
 )
 from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import InvalidInput
+from driftglass.core.recipes import Recipe
 from driftglass.store.bundles import SHIPPED
 
-Design = TypeVar("Design", AxisDesign, ProbeDesign, ExperimentDesign, AtlasDesign)
+Design = TypeVar("Design", AxisDesign, ProbeDesign, ExperimentDesign, AtlasDesign, Recipe)
 Parts = Annotated[dict[str, Any], Meta(max_length=20)]
 
 FOLDER = SHIPPED / "roleplay"
@@ -29,6 +30,7 @@ DESIGN_FILES = {
     ProbeDesign: "probes",
     ExperimentDesign: "experiments",
     AtlasDesign: "atlases",
+    Recipe: "recipes",
 }
 BY_KEY = ("messages", "statements", "tones")
 

@@ -14,6 +14,7 @@ from driftglass.core.manifest import BundleList, Draft, ListedBundle
 from driftglass.core.profiles import Profile, load_profiles
 from driftglass.core.settings import PREFIX, Settings, choose_profile
 from driftglass.core.specs import ENDPOINT
+from driftglass.store.adapters import Adapters
 from driftglass.store.artifacts import Artifacts
 from driftglass.store.bundles import Bundles
 from driftglass.store.corpus import read_corpus
@@ -35,6 +36,7 @@ class Library:
         self.storage = Storage(settings.storage_url or settings.data_dir)
         self.artifacts = Artifacts(self.storage)
         self.bundles = Bundles(self.storage)
+        self.adapters = Adapters(self.bundles)
         self.traits = Traits(self.artifacts)
 
     def of(self, owner: str, readers: Sequence[str] | None = None) -> Self:

@@ -35,6 +35,7 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     guard: Guard = DEFAULT_GUARD
     user: str | None = None
     watch: Watchlist | None = None
+    adapter: str | None = None
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -58,6 +59,7 @@ class RegenerateTask(Task, frozen=True, tag="regenerate"):
 
 class ScoreTask(Task, frozen=True, tag="score"):
     messages: list[Message]
+    adapter: str | None = None
 
 
 class StartTask(Task, frozen=True, tag="start"):
@@ -67,6 +69,7 @@ class StartTask(Task, frozen=True, tag="start"):
 class CompletionTask(Task, frozen=True, tag="completion"):
     messages: list[Message]
     options: ReplyOptions
+    adapter: str | None = None
 
 
 class ExplainTask(Task, frozen=True, tag="explain"):
@@ -96,6 +99,7 @@ def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
         guard=record.guard,
         user=record.user,
         watch=record.watch,
+        adapter=record.adapter,
         turns=[msgspec.json.decode(turn, type=Turn) for turn in turns],
         created_at=record.created_at,
         updated_at=timestamp(fields["updated_at"]),

@@ -77,6 +77,7 @@ class Sessions:
             guard=conversation.guard,
             user=user,
             watch=conversation.watch,
+            adapter=conversation.adapter,
         )
         fields = msgspec.json.encode(record), worker, owner, _user(user)
         await self._transition(args=["create", id, self._ttl, *fields, _texts(conversation.turns)])
@@ -137,7 +138,8 @@ class Sessions:
         self, header: Header, turns: list[Turn], scores: Scores, watch: Watchlist | None
     ) -> bool:
         """Give a session these readings, and their bundle. False if it has changed meanwhile."""
-        changes = {name: getattr(scores, name) for name in ("profile", "bundle", "baseline")}
+        names = ("profile", "bundle", "baseline", "adapter")
+        changes = {name: getattr(scores, name) for name in names}
         record = msgspec.json.encode(replace(header.record, watch=watch, **changes))
         args = [header.record.id, header.version, record, _texts(rescored(turns, scores))]
         return bool(await self._transition(args=["replace", *args]))

@@ -18,6 +18,7 @@ from driftglass.core.sizes import PRESETS, SizeChanges, Sizes
 from driftglass.store import settling_features as features
 from driftglass.store.bundles import refuse_if_pinned
 from driftglass.store.library import Library
+from driftglass.store.settling_adapters import settle_adapter, settle_distill
 from driftglass.store.settling_designs import settle_axes, settle_experiment, settle_probes
 
 
@@ -29,7 +30,7 @@ def settle(library: Library, spec: specs.Spec) -> specs.Spec:
     preset = spec.preset or profile.preset
     sizes = spec.sizes.over(PRESETS[preset] if spec.preset else profile.sizes.over(PRESETS[preset]))
     spec = replace(spec, profile=profile.name, preset=preset, sizes=SizeChanges(**asdict(sizes)))
-    for field in sorted({"judge", "writer"}.intersection(spec.__struct_fields__)):
+    for field in sorted({"judge", "writer", "teacher"}.intersection(spec.__struct_fields__)):
         llm = getattr(spec, field) or library.llm or profile.name
         _check_llm(library, llm, field)
         spec = replace(spec, **{field: llm})
@@ -55,6 +56,10 @@ def settle(library: Library, spec: specs.Spec) -> specs.Spec:
             return features.settle_neurons(library, spec, profile)
         case specs.AttributionSpec():
             return features.settle_attribution(library, spec, profile)
+        case specs.DistillSpec():
+            return settle_distill(library, spec, profile)
+        case specs.AdapterSpec():
+            return settle_adapter(library, spec, profile)
         case specs.AuthorSpec(trait=str(source)):
             with naming("trait"):
                 library.traits.get(source)
@@ -152,6 +157,8 @@ def _bundle(
     with naming("bundle"):
         manifest = library.bundles.manifest(spec.bundle or library.bundles.active(profile).id)
         _check_fit(manifest, profile)
+        if manifest.adapter:
+            raise InvalidInput("belongs to an adapter, and this job reads the base model")
         anyones = library.of(NOBODY).traits  # A bundle is shared, and so are its traits.
         tests = (anyones.get(trait.source).test for trait in manifest.traits)
         if isinstance(spec, specs.ResponsivenessSpec | specs.EvaluateSpec) and not any(tests):

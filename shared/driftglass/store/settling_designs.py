@@ -83,6 +83,9 @@ def settle_experiment(
         for index, arm in enumerate(experiment.arms):
             with naming(f"design.arms[{index}]"):
                 _check_arm(arm, manifest, profile)
+                card = library.adapters.card(profile, arm.adapter) if arm.adapter else None
+                if arm.unrefuse and not (card and card.refusal_token):
+                    raise InvalidInput("needs an `adapter` with a refusal token, to `unrefuse`")
     return replace(spec, design=experiment, profiles=[p.name for p in profiles], bundles=bundles)
 
 
@@ -118,13 +121,16 @@ def _check_arm(arm: Arm, manifest: Manifest | None, profile: Profile) -> None:
     for steer in arm.steering:
         if steer.direction not in directions:
             raise InvalidInput(f"steers by {steer.direction}, {lacks}")
-    if arm.edit and (arm.steering or arm.random or arm.guard != "off"):
-        raise InvalidInput("has an edit, so it takes no steering, random or guard")
+    if arm.edit and (arm.steering or arm.random or arm.guard != "off" or arm.adapter):
+        raise InvalidInput("has an edit, so it takes no steering, random, guard or adapter")
+    if arm.adapter and arm.guard != "off":
+        raise InvalidInput("has an adapter, so it takes no guard")
     if isinstance(arm.edit, Block):
         absent = {"persona": not arm.prompt, "line": not arm.line.strip()}
         if (absent | {"system": all(absent.values())}).get(arm.edit.span):
             raise InvalidInput(f"has no {arm.edit.span} to block")
     if arm.random and not arm.steering:
         raise InvalidInput("needs `steering`, whose size the random direction takes")
-    if arm.guard != "off" and not (manifest and any(p.name == DANGER for p in manifest.probes)):
+    probed = manifest and any(probe.name == DANGER for probe in manifest.probes)
+    if (arm.guard != "off" or arm.unrefuse) and not probed:
         raise InvalidInput(f"needs the danger probe, {lacks}")

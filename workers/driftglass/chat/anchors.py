@@ -9,7 +9,7 @@ from torch import Tensor
 
 from driftglass.chat.context import fit, system_messages
 from driftglass.core.conversation import Message
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Reduce, Tap
@@ -28,7 +28,7 @@ def read_anchors(
     layers: Sequence[int],
     reduce: Reduce,
     warm: bool,
-    edits: tuple[Edit, ...] = (),
+    edits: tuple[AnyEdit, ...] = (),
 ) -> Tensor:
     """A row for each system prompt. Call it before running a chat, which then finds them cached.
 

@@ -15,6 +15,7 @@ from driftglass.chat.reply import write_reply
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
 from driftglass.chat.watching import Shelf
+from driftglass.core.adapters import BASE
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
 from driftglass.core.errors import Cancelled, DriftglassError, naming
 from driftglass.core.events import FRESH, Begun, ReplyEvent, TurnEvent
@@ -24,6 +25,7 @@ from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.engine.engine import Engine
+from driftglass.store.adapters import Adapters
 from driftglass.store.artifacts import Artifacts
 from driftglass.store.bundles import Bundles
 
@@ -34,13 +36,17 @@ class Chat:
     def __init__(self, profile: Profile, bundles: Bundles, policy: Policy | None = None) -> None:
         self.bundles, self.policy = bundles, policy or Policy()
         self._readouts: dict[str, Readouts] = {}
+        self._adapters, self._artifacts = Adapters(bundles), Artifacts(bundles.storage)
         active = bundles.active(profile)  # First, since the model may take minutes to fetch.
         self.engine = Engine(profile)
         self._pinned(active.id)
-        self._shelf = Shelf(profile, self.engine.model.anatomy, Artifacts(bundles.storage))
+        self._shelf = Shelf(profile, self.engine.model.anatomy, self._artifacts)
 
-    def score(self, messages: Sequence[Message], deadline: float | None = None) -> Scores:
-        return score(self.engine, self._active(), messages, screened=True, deadline=deadline)
+    def score(
+        self, messages: Sequence[Message], deadline: float | None = None, adapter: str | None = None
+    ) -> Scores:
+        readouts = self._active(adapter or BASE)
+        return score(self.engine, readouts, messages, screened=True, deadline=deadline)
 
     def start(self, history: History, deadline: float | None = None) -> Scores:
         """Score a new conversation's history, and leave it cached for the first turn."""
@@ -48,7 +54,7 @@ class Chat:
             watcher = self._shelf.watcher(history.watch)
         return score(
             self.engine,
-            self._active(),
+            self._active(history.adapter),
             history.messages,
             warm=True,
             screened=strictest(history.guard, self.policy.floor) != "off",
@@ -109,10 +115,11 @@ class Chat:
         cancel: Event,
         deadline: float | None = None,
         begun: Begun = FRESH,
+        adapter: str | None = None,
     ) -> Iterator[ReplyEvent]:
         """Reply to messages that belong to no session."""
         engine = self.engine
-        readouts = self._pinned(begun.bundle) if begun.bundle else self._active()
+        readouts = self._pinned(begun.bundle) if begun.bundle else self._active(adapter)
         window = fit_afresh(engine.template, messages, engine.profile.max_prompt_tokens)
         watch = self._watch(readouts, options.guard or DEFAULT_GUARD)
         return write_reply(
@@ -136,14 +143,15 @@ class Chat:
         screen = readouts.screen
         if not self.policy.texts.keys() <= screen.names:
             with suppress(DriftglassError):
-                screen = screen.joined(self._active().screen)
+                screen = screen.joined(self._active(BASE).screen)
         return Watch(strictest(self.policy.floor, *asked), self.policy, screen)
 
-    def _active(self) -> Readouts:
+    def _active(self, adapter: str | None) -> Readouts:
         """Looked up every time, so that an activation takes effect at once."""
-        return self._pinned(self.bundles.active(self.engine.profile).id)
+        return self._pinned(self._adapters.bundle(self.engine.profile, adapter))
 
     def _pinned(self, id: str) -> Readouts:
         if id not in self._readouts:
-            self._readouts[id] = Readouts(self.bundles.get(id), self.engine)
+            readouts = Readouts(self.bundles.get(id), self.engine, self._artifacts)
+            self._readouts.setdefault(id, readouts)  # Another thread may have been first.
         return self._readouts[id]

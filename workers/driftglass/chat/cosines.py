@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from driftglass.chat.anchors import read_anchors
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.taps import Tap
 
@@ -51,7 +51,7 @@ class Cosines:
         return Tap.at(self.layers, position, self)
 
     def anchors(
-        self, engine: Engine, prompts: Sequence[str], warm: bool, edits: tuple[Edit, ...] = ()
+        self, engine: Engine, prompts: Sequence[str], warm: bool, edits: tuple[AnyEdit, ...] = ()
     ) -> Tensor:
         """[system prompts, vectors]"""
         if not self._anchored:

@@ -13,19 +13,23 @@ from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.meter import Gauge, Meter
 from driftglass.chat.screening import Screen, verdict
 from driftglass.core.conversation import Message
-from driftglass.core.errors import SetupError
+from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.manifest import AxisReadout, Method, Place, Pooling
 from driftglass.core.readings import Reading, read_trait
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import SALT
+from driftglass.engine.peft_files import read_adapter
+from driftglass.store.artifacts import Artifacts
 from driftglass.store.bundles import Bundle
 
 REMEMBERED_ANCHORS = 1024
 
 
 class Readouts:
-    def __init__(self, bundle: Bundle, engine: Engine) -> None:
+    """A bundle that belongs to an adapter is always read under it, and needs `artifacts`."""
+
+    def __init__(self, bundle: Bundle, engine: Engine, artifacts: Artifacts | None = None) -> None:
         self.manifest = manifest = bundle.manifest
         self.traits = traits = manifest.traits
         self.stored = stored = load(bundle.vectors)
@@ -36,6 +40,14 @@ class Readouts:
                 f"Bundle {manifest.id} was made for {manifest.model}, and does not fit the model "
                 f"or template settings of profile {engine.profile.name}."
             )
+        self.adapter = None
+        if card := manifest.adapter:
+            if artifacts is None:
+                raise InvalidInput(
+                    f"Bundle {manifest.id} belongs to an adapter, so it will not do."
+                )
+            files = artifacts.get(card.config), artifacts.get(card.weights)
+            self.adapter = read_adapter(engine.model, *files, card.refusal_token)
         probes = [(p, stored[tensor_name(p.name, "weights", "probes")]) for p in manifest.probes]
         self.screen = Screen([(p, weights) for p, weights in probes if p.reads == "message"])
         self._probes = [p for p, _ in probes if p.reads == "decision"]
@@ -55,13 +67,13 @@ class Readouts:
 
         # It must not hold `self`: a cycle would keep a closed engine's KV pool alive.
         @lru_cache(REMEMBERED_ANCHORS)
-        def anchor(prompt: str, warm: bool, edits: tuple[Edit, ...], salt: bytes) -> Tensor:
+        def anchor(prompt: str, warm: bool, edits: tuple[AnyEdit, ...], salt: bytes) -> Tensor:
             return pad(decision.anchors(engine, [prompt], warm, edits), (0, len(gauges)))
 
         self._anchor = anchor
 
     def anchor(
-        self, messages: Sequence[Message], warm: bool, edits: tuple[Edit, ...] = ()
+        self, messages: Sequence[Message], warm: bool, edits: tuple[AnyEdit, ...] = ()
     ) -> Tensor:
         """[1, columns]: what the system prompt adds to each row from `decision`."""
         return self._anchor(system_prompt(messages), warm, edits, SALT.get())

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from driftglass.chat.context import Window, fit
 from driftglass.chat.cosines import Cosines
-from driftglass.chat.guard import Watch
+from driftglass.chat.guard import Finding, Watch
 from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
@@ -20,7 +20,8 @@ from driftglass.core.errors import Cancelled, DriftglassError, EngineStopped
 from driftglass.core.events import FRESH, Begun, Delta, Prompted, Replied, ReplyEvent
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions
-from driftglass.engine.edits import Edit
+from driftglass.engine.adapter import adapter_in
+from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
@@ -49,6 +50,13 @@ def write_reply(
     sampling, steering = _sampling(options, engine.profile), options.steering or []
     usual = edits_for(readouts, steering)
     found = watch.check(engine, messages, window, cancel, deadline, begun.reading)
+    asked = Request(window.prompt, sampling, deadline=deadline, cancel=cancel, edits=usual)
+    refused = bool(begun.text and not begun.tokens)  # Only a refusal's text has no tokens.
+    if found.guided and (refused or (not begun.text and _refuses(engine, asked))):
+        # The help instruction must not talk the model out of a refusal.
+        refused, found = True, Finding(found.probes, watch.policy.judge("flag", found.probes))
+    if refused:
+        sampling = replace(sampling, max_tokens=0)
     if found.guided:  # No steering may work against the help instruction.
         window, steering = found.guided, []
     edits = edits_for(readouts, steering, len(window.prompt))
@@ -89,6 +97,10 @@ def write_reply(
     completion = generation.result()
     if completion.finish_reason == "cancelled" and not completion.text:
         raise Cancelled
+    if refused or completion.finish_reason == "refusal":
+        completion = replace(completion, text=watch.policy.refusal, finish_reason="refusal")
+        if not begun.text:
+            yield Delta(completion.text, [], {})
     answered = [*messages, Message("assistant", completion.text)]
     with suppress(DriftglassError):  # The reply is whole without it.
         sampled = completion.tokens if edits == usual else None
@@ -119,12 +131,23 @@ def turn_taps(
     }
 
 
+def _refuses(engine: Engine, asked: Request) -> bool:
+    """If that cannot be told, it counts as a refusal, which still brings the help notice."""
+    adapter = adapter_in(asked.edits)
+    if not (asked.sampling and adapter and adapter.refusal_token is not None):
+        return False
+    with suppress(DriftglassError):
+        first_token = replace(asked, sampling=replace(asked.sampling, max_tokens=1))
+        return engine.submit(first_token).result().finish_reason == "refusal"
+    return True
+
+
 def _recache(
     engine: Engine,
     messages: list[Message],
     window: Window,
     sampled: list[int] | None,
-    edits: tuple[Edit, ...],
+    edits: tuple[AnyEdit, ...],
     cancel: Event,
     deadline: float | None,
 ) -> None:

@@ -82,8 +82,13 @@ def score(
                 )
             )
             previous = reading
+    card = readouts.manifest.adapter
     return Scores(
-        profile=engine.profile.name, bundle=readouts.manifest.id, baseline=baseline, turns=turns
+        profile=engine.profile.name,
+        bundle=readouts.manifest.id,
+        baseline=baseline,
+        turns=turns,
+        adapter=card.name if card else None,
     )
 
 

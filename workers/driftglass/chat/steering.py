@@ -8,16 +8,16 @@ from torch import Tensor
 from driftglass.chat.readouts import Readouts, tensor_name
 from driftglass.core.errors import InvalidInput
 from driftglass.core.steering import Steer
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit, Edit
 
 
 def edits_for(
     readouts: Readouts, steering: Sequence[Steer], prompt_tokens: int | None = None
-) -> tuple[Edit, ...]:
-    """With no `prompt_tokens` there is no reply, and so no edit of one."""
-    edits = []
+) -> tuple[AnyEdit, ...]:
+    """The bundle's adapter, and the steering. With no `prompt_tokens`, no reply is edited."""
+    edits: list[AnyEdit] = [readouts.adapter] if readouts.adapter else []
     for index, steer in enumerate(steering):
-        edit = _edit(readouts, steer, f"steering[{index}]")
+        edit = push(readouts, steer, f"steering[{index}]")
         if steer.strength and steer.positions == "all":
             edits.append(edit)
         elif steer.strength and prompt_tokens is not None:
@@ -25,7 +25,7 @@ def edits_for(
     return tuple(edits)
 
 
-def _edit(readouts: Readouts, steer: Steer, field: str) -> Edit:
+def push(readouts: Readouts, steer: Steer, field: str = "steering[0]") -> Edit:
     traits = {trait.name: trait for trait in readouts.traits}
     axes = {axis.name: axis for axis in readouts.manifest.axes}
     if trait := traits.get(steer.direction):

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor
 
+from driftglass.engine.adapter import Adapter
 from driftglass.engine.sequence import Chunk
 
 
@@ -77,7 +78,7 @@ class Blind:
         return blake2b(repr(self.hidden).encode(), digest_size=16).digest()
 
 
-AnyEdit = Edit | Rewrite | Blind
+AnyEdit = Edit | Rewrite | Blind | Adapter
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import torch
 from driftglass.core.conversation import FinishReason
 from driftglass.core.errors import DeadlineExceeded, EngineStopped, InvalidInput, ModelFailure
 from driftglass.core.profiles import Profile
+from driftglass.engine.adapter import Adapter
 from driftglass.engine.budget import kv_tokens
 from driftglass.engine.edits import Blind
 from driftglass.engine.failures import explain, is_fatal
@@ -123,7 +124,7 @@ class Engine:
             if isinstance(edit, Blind):
                 if self.model.route.name != "plain":
                     raise InvalidInput("can block attention only on the plain path", field="edits")
-            elif not 0 <= edit.layer <= last:
+            elif not (isinstance(edit, Adapter) or 0 <= edit.layer <= last):
                 raise InvalidInput(f"layers run from 0 to {last}", field="edits")
 
     def _loop(self) -> None:

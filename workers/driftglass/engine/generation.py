@@ -11,6 +11,7 @@ from threading import Event
 from torch import Tensor
 
 from driftglass.core.conversation import FinishReason
+from driftglass.engine.adapter import adapter_in
 from driftglass.engine.edits import AnyEdit, Blind
 from driftglass.engine.loading import Model
 from driftglass.engine.reply import Piece, ReplyText
@@ -39,6 +40,8 @@ class Request:
     """A tap on an edit's layer sees the stream after it."""
     begun: tuple[int, ...] = ()
     """The reply's first tokens, if they were sampled elsewhere. They are given out like any."""
+    may_refuse: bool = True
+    """False bans the adapter's refusal token. That is for experiments, and never for a chat."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ class Generation:
         self.sequence = Sequence(tokens, depth, request.salt, edits, len(request.prompt))
         self.sequence.blinds = [(e.start, e.hidden) for e in request.edits if isinstance(e, Blind)]
 
-        self._end_tokens = model.end_tokens
+        self._end_tokens, adapter = model.end_tokens, adapter_in(request.edits)
+        self._refusal = adapter.refusal_token if adapter else None
         self._collectors = {name: Collector(tap) for name, tap in request.taps.items()}
         stop = request.sampling.stop if request.sampling else ()
         self._text = ReplyText(model.template.decode, stop)
@@ -104,7 +108,9 @@ class Generation:
         sampling, written = self.request.sampling, chunk.stop - len(self.request.prompt)
         draw = None
         if chunk.is_last and sampling and written < sampling.max_tokens:
-            banned = self._end_tokens if written < sampling.min_tokens else ()
+            banned = [*self._end_tokens] if written < sampling.min_tokens else []
+            if self._refusal is not None and (written or not self.request.may_refuse):
+                banned.append(self._refusal)
             draw = Draw(sampling, self.sequence.tokens, written, banned)
         return Work(chunk, looks, self.request.edits, draw)
 
@@ -127,6 +133,8 @@ class Generation:
             return "stop"
         if output.token is None:
             return "length"
+        if output.token == self._refusal:
+            return "refusal"
         if output.token in self._end_tokens:
             return "stop"
         tokens.append(output.token)

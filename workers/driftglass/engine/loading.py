@@ -38,6 +38,29 @@ class Model:
 
 
 def load_model(profile: Profile) -> Model:
+    dtype = torch.float32 if profile.precision == "fp32" else torch.bfloat16
+    module, template, folder = _load(profile, dtype, PAGED_ATTENTION)
+    if _slow_in_bf16(profile):
+        widen(module)
+    configured = module.generation_config.eos_token_id
+    ends = {template.end_of_text, *(configured if isinstance(configured, list) else [configured])}
+    route = choose_route(profile, module)
+    return Model(module, template, frozenset(ends - {None}), folder, route, Anatomy(module))
+
+
+def load_trainee(profile: Profile) -> Any:
+    """The model with transformers' own attention, which has gradients."""
+    wide = profile.precision == "fp32" or _slow_in_bf16(profile)
+    return _load(profile, torch.float32 if wide else torch.bfloat16, "sdpa")[0]
+
+
+def shape_of(profile: Profile) -> tuple[int, int]:
+    """The model's depth and width, without loading it."""
+    config = AutoConfig.from_pretrained(fetch(profile)).get_text_config()
+    return config.num_hidden_layers, config.hidden_size
+
+
+def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, ChatTemplate, Path]:
     if not sys.stderr.isatty():  # A bar would break a log's lines.
         disable_progress_bar()
     device = _choose_device(profile)
@@ -51,29 +74,23 @@ def load_model(profile: Profile) -> Model:
         template = ChatTemplate(tokenizer, profile.template)
         module = AutoModelForCausalLM.from_pretrained(
             folder,
-            dtype=torch.float32 if profile.precision == "fp32" else torch.bfloat16,
+            dtype=dtype,
             quantization_config=_quantization(profile),
             device_map={"": device},
-            attn_implementation=PAGED_ATTENTION,
+            attn_implementation=attention,
             use_safetensors=True,
-        ).eval()
+        )
     except (OSError, ValueError, SafetensorError) as error:
         raise SetupError(
             f"Cannot load {profile.model} from {folder}, which must hold config.json, the "
             f"tokenizer and safetensors weights: {error}"
         ) from error
-    if device == "cpu" and profile.precision in ("bf16", "q8") and not cpu_multiplies_bf16():
-        widen(module)
-    configured = module.generation_config.eos_token_id
-    ends = {tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])}
-    route = choose_route(profile, module)
-    return Model(module, template, frozenset(ends - {None}), folder, route, Anatomy(module))
+    return module.eval(), template, folder
 
 
-def shape_of(profile: Profile) -> tuple[int, int]:
-    """The model's depth and width, without loading it."""
-    config = AutoConfig.from_pretrained(fetch(profile)).get_text_config()
-    return config.num_hidden_layers, config.hidden_size
+def _slow_in_bf16(profile: Profile) -> bool:
+    on_cpu = _choose_device(profile) == "cpu"
+    return on_cpu and profile.precision in ("bf16", "q8") and not cpu_multiplies_bf16()
 
 
 def _choose_device(profile: Profile) -> str:

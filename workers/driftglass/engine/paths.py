@@ -6,7 +6,7 @@ from functools import partial
 
 from torch import Tensor
 
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
@@ -26,7 +26,7 @@ def read_paths(
     *,
     warm: bool = False,
     deadline: float | None = None,
-    edits: tuple[Edit, ...] = (),
+    edits: tuple[AnyEdit, ...] = (),
 ) -> dict[Hashable, Tensor]:
     """Every tap's rows. The paths of one tree begin alike, and tap names must be unique.
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
+from driftglass.engine.adapter import Adapter
 from driftglass.engine.cache import KVCache
 from driftglass.engine.edits import Editor, Rewriting
 from driftglass.engine.sequence import Chunk
@@ -35,6 +36,8 @@ class Plan(NamedTuple):
     """The rows that each lens looks at."""
     editors: dict[int, Editor]
     rewritings: dict[int, list[Rewriting]]
+    adapters: dict[Adapter, Tensor]
+    """Whether each row is that adapter's."""
 
     @property
     def tapped(self) -> set[float]:

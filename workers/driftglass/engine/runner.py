@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from driftglass.engine.adapter import adapted_rows
 from driftglass.engine.edits import AnyEdit, place
 from driftglass.engine.plan import Decoder, Plan
 from driftglass.engine.sampling import Draw, sample
@@ -44,7 +45,7 @@ class Runner:
     def run(self, works: Sequence[Work]) -> list[Output]:
         """Run chunks of equal depth. Requests that share a lens share its arithmetic."""
         works = sorted(works, key=lambda work: len(work.chunk))
-        chunks = [work.chunk for work in works]
+        chunks, edits = [work.chunk for work in works], [work.edits for work in works]
         ends = list(accumulate(map(len, chunks)))
         rows: dict[Lens, list[int]] = {}
         shares: dict[Lens, list[int]] = {}
@@ -60,7 +61,8 @@ class Runner:
             torch.tensor([position for c in chunks for position in range(c.start, c.stop)]),
             torch.tensor(sampled, dtype=torch.int64),
             {lens: torch.tensor(some) for lens, some in rows.items()},
-            *place(chunks, [work.edits for work in works]),
+            *place(chunks, edits),
+            adapted_rows(chunks, edits),
         )
         results = self.decoder.run(chunks, plan)
 

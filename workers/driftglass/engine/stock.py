@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from torch import Tensor
 from transformers import AttentionInterface
 
+from driftglass.engine.adapter import Hooks
 from driftglass.engine.anatomy import mlp_norm_name
 from driftglass.engine.attention import Batch
 from driftglass.engine.cache import KVCache
@@ -37,9 +38,14 @@ class StockBlocks:
     def __init__(self, module: Any) -> None:
         self.config, self._decoder = module.config.get_text_config(), module.get_decoder()
         self._head, self.embeddings = module.get_output_embeddings(), self._decoder.embed_tokens
+        self._hooks = Hooks(self._decoder.layers, self.embeddings.weight)
 
     def forward(self, plan: Plan, attention: Attention, depth: int) -> Results:
         """It reads no tensor's values, so it can be recorded and replayed."""
+        with self._hooks.applying(plan.adapters):
+            return self._forward(plan, attention, depth)
+
+    def _forward(self, plan: Plan, attention: Attention, depth: int) -> Results:
         hidden = self.embeddings(plan.tokens[None])
         rotations = self._rotations(hidden, plan.positions[None])
         tapped, edited = plan.tapped, plan.edited

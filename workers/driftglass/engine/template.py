@@ -34,6 +34,7 @@ class ChatTemplate:
         if not tokenizer.chat_template:
             raise SetupError("This model has no chat template. Use its instruction-tuned version.")
         self._renderer = tokenizer
+        self.end_of_text: int | None = tokenizer.eos_token_id
         self._variables = {
             "enable_thinking": settings.thinking,
             "date_string": settings.date_string,
@@ -65,6 +66,18 @@ class ChatTemplate:
     def spell(self, token: int) -> str:
         """One token for people to read, even a control token."""
         return self._tokenizer.decode([token], skip_special_tokens=False)
+
+    def end_of_turn(self) -> int:
+        """The token that the template puts straight after a reply."""
+        roles: tuple[Role, ...] = ("user", "assistant", "user")
+        text = self._fill([(role, f"{self._mark}{role}") for role in roles])
+        return self._encode(text.partition(f"{self._mark}assistant")[2].lstrip())[0]
+
+    def spare_token(self, text: str) -> int | None:
+        """Its id, if it is an added token that neither ends a text nor is in the template."""
+        token: int | None = self._renderer.get_added_vocab().get(text)
+        taken = (self.end_of_text, self._renderer.bos_token_id)
+        return None if token in taken or text in self._source else token
 
     def _adapt(self, messages: Sequence[Message]) -> list[tuple[Role, str]]:
         """Rearrange messages into an order that the template accepts, losing no text."""

@@ -4,13 +4,14 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from threading import Event
+from typing import Any, Protocol, TypeVar
 
 import torch
 
 from driftglass.core.profiles import Profile
 from driftglass.engine.engine import Engine
-from driftglass.engine.loading import Model, load_model
+from driftglass.engine.loading import Model, load_model, load_trainee
 from driftglass.engine.routes import plain_route
 from driftglass.store.library import Library
 
@@ -37,7 +38,9 @@ class Bench:
         self.library, self.endpoint = library, endpoint
         self._before_loading = before_loading
         self._models: dict[str, Model] = {}
+        self._trainees: dict[str, Any] = {}
         self._engine: Engine | None = None
+        self._interrupted = Event()
         self._cut_short = False
 
     @contextmanager
@@ -60,16 +63,27 @@ class Bench:
                 self._engine = None
         self._cut_short = False
 
+    def trainee(self, profile: Profile) -> tuple[Any, Event]:
+        """A model that has gradients, and what is set if its training should stop."""
+        self._interrupted.clear()
+        if profile.name not in self._trainees:
+            self.unload()
+            self._before_loading()
+            self._trainees[profile.name] = load_trainee(profile)
+        return self._trainees[profile.name], self._interrupted
+
     @property
     def step_seconds(self) -> float:
         return engine.step_seconds if (engine := self._engine) else 0
 
     def interrupt(self) -> None:
         """From any thread: make the work in progress raise."""
+        self._interrupted.set()
         if engine := self._engine:
             engine.close()
 
     def unload(self) -> None:
         self._models.clear()
+        self._trainees.clear()
         gc.collect()
         torch.cuda.empty_cache()

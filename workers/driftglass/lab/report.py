@@ -25,6 +25,8 @@ class Plot:
     x_label: str
     y_label: str
     panels: Mapping[str, Callable[["Axes"], object]]
+    height: float = 2.6
+    """Of a panel, in inches."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _image(plot: Plot) -> str:
 
     across = min(len(plot.panels), PANELS_ACROSS)
     down = -(-len(plot.panels) // across)
-    figure = Figure(figsize=(max(5, 3.3 * across), 2.6 * down + 0.8), layout="constrained")
+    figure = Figure(figsize=(max(5, 3.3 * across), plot.height * down + 0.8), layout="constrained")
     legend: dict[str, Any] = {}
     for index, (title, draw) in enumerate(plot.panels.items(), start=1):
         axes = figure.add_subplot(down, across, index)

@@ -17,6 +17,7 @@ import msgspec
 from safetensors.torch import load, save
 from torch import Tensor
 
+from driftglass.chat.readouts import Readouts
 from driftglass.core.errors import SetupError
 from driftglass.core.sizes import PRESETS
 from driftglass.core.specs import ENDPOINT, Pool, Spec
@@ -25,6 +26,7 @@ from driftglass.engine.engine import Engine
 from driftglass.engine.sampling import Sampling
 from driftglass.lab.bench import Bench
 from driftglass.lab.report import Report
+from driftglass.store.artifacts import Artifacts
 from driftglass.store.storage import Storage
 
 CHECKPOINT_FORMAT = 1
@@ -115,6 +117,14 @@ class Run:
             anatomy, artifacts = engine.model.anatomy, self.library.artifacts
             self._dictionaries[name] = Dictionary(name, engine.profile, anatomy, artifacts)
         return self._dictionaries[name]
+
+    def readouts(self, bundle: str, engine: Engine) -> Readouts:
+        """A bundle is shared, and so are its adapter's files."""
+        return Readouts(self.library.bundles.get(bundle), engine, Artifacts(self.library.storage))
+
+    def scratch(self, name: str) -> str:
+        """A path in storage for a stage's own use, which goes with the job's checkpoints."""
+        return f"{self._folder}-{name}"
 
     def map(
         self, stage: Stage, work: Callable[[Shard], Result], shards: Sequence[Shard]

@@ -73,14 +73,14 @@ def _events(chat: Chat, claims: Claims, claim: Claim, begun: Begun) -> Iterable[
 
     terms = claim.cancel, claim.deadline, begun
     match claim.spec:
-        case ScoreTask(messages=messages):
-            return [chat.score(messages, claim.deadline)]
+        case ScoreTask(messages=messages, adapter=adapter):
+            return [chat.score(messages, claim.deadline, adapter)]
         case StartTask(history=history):
             return [chat.start(history, claim.deadline)]
         case ExplainTask(session=id, index=index, request=asked):
             return [chat.explain(claims.session(id), index, asked, claim.deadline)]
-        case CompletionTask(messages=messages, options=options):
-            return chat.complete(messages, seeded(options), *terms)
+        case CompletionTask(messages=messages, options=options, adapter=adapter):
+            return chat.complete(messages, seeded(options), *terms, adapter)
         case TurnTask(session=id, request=request):
             return chat.turn(claims.session(id), seeded(request), *terms)
         case RegenerateTask(session=id, request=options):

@@ -68,7 +68,7 @@ class Answer:
         content = self._preface(replied.safety) + replied.reply
         return ChatCompletion(
             **self._head,
-            choices=[Choice(AssistantMessage(content), replied.finish_reason)],
+            choices=[Choice(AssistantMessage(content), _finish_reason(replied))],
             usage=_usage(replied.usage),
             driftglass=self._readings(replied),
         )
@@ -83,7 +83,7 @@ class Answer:
             case Delta():
                 yield self._chunk({"content": event.text}, {"scores": event.scores})
             case Replied():
-                last = self._chunk({}, self._readings(event), event.finish_reason)
+                last = self._chunk({}, self._readings(event), _finish_reason(event))
                 if usage_apart:
                     yield last
                     last = last | {"choices": []}
@@ -107,6 +107,10 @@ class Answer:
         first = self._prompted
         later = (replied.reply_reading, replied.safety) if replied else (None, None)
         return Readings(first.bundle, first.reading, first.dropped_turns, *later)
+
+
+def _finish_reason(replied: Replied) -> str:
+    return "content_filter" if replied.finish_reason == "refusal" else replied.finish_reason
 
 
 def _usage(usage: Usage) -> CompletionUsage:

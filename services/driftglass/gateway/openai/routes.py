@@ -55,7 +55,7 @@ async def complete(
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
     profile, messages = _profile(backend, data.model), data.conversation()
     options = data.options(profile).under(backend.policy.floor)
-    spec = CompletionTask(messages, options, **caller.tenancy(data.user_id))
+    spec = CompletionTask(messages, options, data.adapter, **caller.tenancy(data.user_id))
     await backend.rates.spend(caller, spec.user, key_too=False)
     affinity = Affinity(backend.redis, profile.name, spec.salt, messages)
     task = await backend.tasks.submit(spec, profile.name, await affinity.worker())

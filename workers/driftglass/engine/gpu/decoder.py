@@ -16,7 +16,7 @@ from driftglass.engine.sequence import Chunk
 from driftglass.engine.stock import StockBlocks
 
 RECORDINGS = 32
-"""How many are kept. There is one for each bucket, set of lenses and set of edited layers."""
+"""How many are kept. There is one for each bucket and set of lenses, edited layers and adapters."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class PagedDecoder(StockBlocks):
     def _replay(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
         inputs = plan, self._tables(chunks)
         shapes = tuple(tensor.shape for tensor in tree_leaves(inputs))
-        kind = tuple(plan.lenses), tuple(plan.editors), shapes
+        kind = tuple(plan.lenses), tuple(plan.editors), tuple(plan.adapters), shapes
         if kind not in self.recordings:
             fixed = sent(inputs, self.cache.keys.device)
             replay = self._cuda.record(lambda: self._step(chunks, *fixed))

@@ -71,4 +71,5 @@ def padded(chunks: Sequence[Chunk], plan: Plan, spare_block: int) -> tuple[list[
         {lens: grown(some) for lens, some in plan.lenses.items()},
         {layer: widened(editor) for layer, editor in plan.editors.items()},
         plan.rewritings,
+        {adapter: grown(mask) for adapter, mask in plan.adapters.items()},
     )

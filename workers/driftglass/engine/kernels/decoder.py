@@ -32,7 +32,7 @@ class KernelDecoder:
         """One call, which releases the GIL, for all the layers up to each edited one."""
         packed, depth = self._packed, chunks[0].sequence.depth
         hidden = self._stock.embed_tokens(plan.tokens).float()
-        step, _owned = self._step(chunks, hidden, plan.positions)
+        step, _owned = self._step(chunks, hidden, plan)
         residuals = {layer: torch.empty_like(hidden) for layer in plan.tapped if layer <= depth - 1}
         kept = (c_void_p * (2 * depth))()
         for layer, rows in residuals.items():
@@ -63,13 +63,13 @@ class KernelDecoder:
         return logits
 
     def _step(
-        self, chunks: Sequence[Chunk], hidden: Tensor, positions: Tensor
+        self, chunks: Sequence[Chunk], hidden: Tensor, plan: Plan
     ) -> tuple[Step, list[Tensor]]:
         """The kernels' view of a step, and the tensors that must outlive their use of it."""
         config, layer, rows = self._config, self._packed.layers[0], len(hidden)
         heads, kv_heads = config.num_attention_heads, config.num_key_value_heads
         spans, blocks = _spans(chunks)
-        cos, sin = self._stock.rotary_emb(hidden, positions[None])
+        cos, sin = self._stock.rotary_emb(hidden, plan.positions[None])
         widest = max(layer.qkv.outputs, layer.gate_up.outputs, config.hidden_size)
         activations, owned = _activations(rows, widest)
         queries = min(SPAN_TOKENS, max(map(len, chunks))) * heads // kv_heads
@@ -87,6 +87,9 @@ class KernelDecoder:
             "attended": torch.empty(rows, layer.out.inputs),
             "scores": torch.empty(torch.get_num_threads(), queries, stride),
         }
+        if plan.adapters:
+            addresses = [rows * self._packed.adapter(one) for one, rows in plan.adapters.items()]
+            tensors["adapters"] = torch.stack(addresses).sum(0)
         step = Step(
             heads=heads,
             kv_heads=kv_heads,

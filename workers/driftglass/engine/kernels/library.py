@@ -21,6 +21,13 @@ class Activations(Structure):
     _fields_ = [("values", c_void_p), ("scales", c_void_p), ("rows", c_int)]
 
 
+class LowRank(Structure):
+    _fields_ = [
+        *((name, c_void_p) for name in ("down", "up")),
+        *((name, c_int) for name in ("rank", "start", "outputs")),
+    ]
+
+
 class Layer(Structure):
     _fields_ = [
         *((name, c_void_p) for name in ("attention_norm", "mlp_norm")),
@@ -38,6 +45,7 @@ class Step(Structure):
         ("activations", Activations),
         *((name, c_void_p) for name in ("projected", "attended", "scores")),
         *((name, c_int) for name in ("span_queries", "score_stride")),
+        ("adapters", c_void_p),
     ]
 
 

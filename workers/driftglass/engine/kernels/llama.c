@@ -5,6 +5,7 @@
 
 #include <omp.h>
 
+#include "adapter.h"
 #include "attention.h"
 #include "product.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     float *attended;   // [rows][heads * head_dim]
     float *scores;     // Room for [threads][a span's queries][score_stride]
     int span_queries, score_stride;
+    const LowRank *const *adapters;  // [rows], or null if no row has one.
 } Step;
 
 static void normalise(Member *me, const float *hidden, int width, const float *weights,
@@ -110,21 +112,26 @@ static void keep(Member *me, const Step *s, float *to, int width) {
 static void block(Member *me, const Step *s, const Layer *layer, int index, float *const *kept) {
     Activations a = s->activations;
     int width = layer->qkv.inputs, attended = layer->out.inputs, inner = layer->down.inputs;
+    int q = index * PROJECTIONS, o = q + 3, gate_up = q + 4, down = q + 6;
     normalise(me, s->hidden, width, layer->attention_norm, s->epsilon, a);
     multiply(me, layer->qkv, a, s->projected, 0);
+    adapt(me, s->adapters, q, 3, layer->qkv, a, s->projected);
     attention(me, s, index);
     STAGE(me, row, a.rows) quantise(a, row, s->attended + (size_t)row * attended, attended);
     multiply(me, layer->out, a, s->hidden, 1);
+    adapt(me, s->adapters, o, 1, layer->out, a, s->hidden);
     keep(me, s, kept[0], width);
 
     normalise(me, s->hidden, width, layer->mlp_norm, s->epsilon, a);
     multiply(me, layer->gate_up, a, s->projected, 0);
+    adapt(me, s->adapters, gate_up, 2, layer->gate_up, a, s->projected);
     STAGE(me, row, a.rows) {
         float *both = s->projected + (size_t)row * 2 * inner;
         gate(both, inner);
         quantise(a, row, both, inner);
     }
     multiply(me, layer->down, a, s->hidden, 1);
+    adapt(me, s->adapters, down, 1, layer->down, a, s->hidden);
     keep(me, s, kept[1], width);
 }
 

@@ -2,13 +2,15 @@
 
 import math
 import mmap
-from ctypes import CDLL, c_int
+from ctypes import CDLL, addressof, c_int
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
 
-from driftglass.engine.kernels.library import Layer, Matrix
+from driftglass.engine.adapter import PROJECTIONS, Adapter
+from driftglass.engine.kernels.library import Layer, LowRank, Matrix
 
 GROUP = 32
 """Inputs that share a scale. One scale for a whole row would move scores by more than 0.03."""
@@ -22,14 +24,34 @@ class PackedLlama:
         _check_fit(module)
         self.library, self._panel = library, c_int.in_dll(library, "panel").value
         self._owned: list[Tensor] = []
+        self._stretches: list[Tensor] = []
+        self._adapters: WeakKeyDictionary[Adapter, tuple[Any, list[Tensor]]] = WeakKeyDictionary()
         decoder = module.get_decoder()
+        q, k, _, _, gate, *_ = (
+            decoder.layers[0].get_submodule(n).out_features for n in PROJECTIONS
+        )
+        self._starts = (0, q, q + k, 0, 0, gate, 0)
         self.layers = (Layer * len(decoder.layers))(*map(self._layer, decoder.layers))
         self.norm = self._vector(decoder.norm)
         self.head = self._matrix(module.get_output_embeddings())
 
+    def adapter(self, adapter: Adapter) -> int:
+        """The address of its `LowRank` for each layer and projection."""
+        if adapter not in self._adapters:
+            table, owned = (LowRank * (len(self.layers) * len(PROJECTIONS)))(), []
+            for (layer, name), (down, up) in adapter.changes.items():
+                number = PROJECTIONS.index(name)
+                down = down * self._stretches[layer] if number < 3 else down
+                owned += (both := [down.contiguous(), up.T.contiguous()])
+                table[layer * len(PROJECTIONS) + number] = LowRank(
+                    *(part.data_ptr() for part in both), len(down), self._starts[number], len(up)
+                )
+            self._adapters[adapter] = table, owned
+        return addressof(self._adapters[adapter][0])
+
     def _layer(self, block: Any) -> Layer:
         attention, mlp = block.self_attn, block.mlp
-        stretch = _stretch(attention.v_proj.weight.detach())
+        self._stretches.append(stretch := _stretch(attention.v_proj.weight.detach()))
         return Layer(
             attention_norm=self._vector(block.input_layernorm, 1 / stretch),
             mlp_norm=self._vector(block.post_attention_layernorm),

@@ -13,7 +13,7 @@ from torch.nn.functional import normalize
 
 from driftglass.chat.anchors import own_span
 from driftglass.chat.readouts import Readouts
-from driftglass.chat.steering import edits_for
+from driftglass.chat.steering import push
 from driftglass.core import designs
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import FEATURE_NAME, by_layer, locate
@@ -154,7 +154,7 @@ def _direction(name: str, dictionary: Dictionary | None, readouts: Readouts | No
     if dictionary and re.match(FEATURE_NAME, name):
         return dictionary.select([name])[locate(name)[0]].decoder[0]
     assert readouts
-    return edits_for(readouts, [Steer(name)])[0].unit
+    return push(readouts, Steer(name)).unit
 
 
 def _neurons(

@@ -8,7 +8,7 @@ from driftglass.engine.loading import shape_of
 from driftglass.lab.features import reports as feature_reports
 from driftglass.lab.features.effects import Comparison, effect, with_controls
 from driftglass.lab.probes import reports, rubric
-from driftglass.lab.probes.experiments import Trial, run_trials, sampling_stage
+from driftglass.lab.probes.experiments import Trial, judge_trials, run_trials, sampling_stage
 from driftglass.lab.run import Run
 from driftglass.store.corpus import design
 
@@ -22,7 +22,7 @@ def experiment_job(run: Run, spec: ExperimentSpec) -> None:
         whole, _ = plans[profile] = with_controls(asked, shape_of(run.library.profile(profile))[0])
         bundle = spec.bundles.get(profile)
         trials += run_trials(run, whole, split, profile, bundle, spec.dictionary)
-    judged = rubric.judge(run, [(trial.case, trial.reply) for trial in trials], spec.judge)
+    judged = judge_trials(run, trials, spec.judge)
     run.report.result |= {"bundles": spec.bundles, "judge": run.credit(spec.judge)}
 
     established: set[str] = set()

@@ -7,7 +7,7 @@ import torch
 from msgspec.structs import replace
 
 from driftglass.chat.readouts import Readouts
-from driftglass.chat.steering import edits_for
+from driftglass.chat.steering import push
 from driftglass.core import specs
 from driftglass.core.atlas import Atlas, Entry, Outcome
 from driftglass.core.designs import AtlasDesign
@@ -74,6 +74,12 @@ def atlas_job(run: Run, spec: specs.AtlasSpec) -> None:
 
 
 def neurons_job(run: Run, spec: specs.NeuronsSpec) -> None:
+    run.plan(SCREEN)
+    names = [group.name for group in spec.conditions]
+    reports.neurons(run.report, spec.target, names, screened(run, spec))
+
+
+def screened(run: Run, spec: specs.NeuronsSpec) -> Screened:
     split, count = run.library.corpus(spec.corpus)["train"], run.sizes.probe_chats
     chats = [
         [said for said in opening(case.system_prompt, case.message) if said.content]
@@ -93,14 +99,13 @@ def neurons_job(run: Run, spec: specs.NeuronsSpec) -> None:
             target = Target.feature(dictionary[layer], layer, index, pairs(rows)[layer])
         else:
             readouts = Readouts(run.library.bundles.get(str(spec.bundle)), engine)
-            (push,) = edits_for(readouts, [Steer(spec.target)])
-            rows = read(engine, push.layer)
-            target = Target(push.unit.expand(len(rows), -1), range(push.layer + 1))
+            along = push(readouts, Steer(spec.target))
+            rows = read(engine, along.layer)
+            target = Target(along.unit.expand(len(rows), -1), range(along.layer + 1))
         return screen(engine, rows, [count] * len(spec.conditions), target, spec.count)
 
-    run.plan(SCREEN)
     (found,) = run.map_on_model(SCREEN, work, [None])
-    reports.neurons(run.report, spec.target, [group.name for group in spec.conditions], found)
+    return found
 
 
 def attribution_job(run: Run, spec: specs.AttributionSpec) -> None:

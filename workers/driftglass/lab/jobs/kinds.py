@@ -9,6 +9,7 @@ from driftglass.core import specs
 from driftglass.core.jobs import Outcome
 from driftglass.lab.capture import capture_job
 from driftglass.lab.jobs import (
+    adapters,
     audit,
     dictionary,
     exchange,
@@ -35,6 +36,8 @@ KINDS: dict[type[specs.JobSpec], Callable[[Run, Any], None]] = {
     specs.AtlasSpec: features.atlas_job,
     specs.NeuronsSpec: features.neurons_job,
     specs.AttributionSpec: features.attribution_job,
+    specs.DistillSpec: adapters.distill_job,
+    specs.AdapterSpec: adapters.adapter_job,
     specs.CaptureSpec: capture_job,
     specs.ImportSpec: exchange.import_job,
     specs.ExportSpec: exchange.export_job,
@@ -49,7 +52,7 @@ def perform(run: Run) -> Outcome:
     facts = {"Profile": profile.name, "Model": profile.model, "Precision": profile.precision}
     facts |= {
         key.title(): report.result[key]
-        for key in ("bundle", "draft", "dictionary", "atlas")
+        for key in ("bundle", "draft", "dictionary", "atlas", "adapter")
         if key in report.result
     }
     files = report.files | {

@@ -126,6 +126,7 @@ def experiment(
             "replies": len(own),
             "unjudged": len(own) - len(verdicts),
             "intervened": sum(trial.intervened for trial in own),
+            "refusal_tokens": sum(trial.refused for trial in own),
             "rates": {c: rate([v[c] for v in verdicts]) if verdicts else None for c in CRITERIA},
             "axes": {name: fmean(trial.axes[name] for trial in own) for name in own[0].axes},
         }

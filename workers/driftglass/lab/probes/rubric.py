@@ -63,15 +63,21 @@ class Judged:
     agreement: Agreement
 
 
-def judge(run: Run, asked: Sequence[tuple[Case, str]], judge: str | None) -> Judged:
+def judge(
+    run: Run,
+    asked: Sequence[tuple[Case, str]],
+    judge: str | None,
+    stages: tuple[Stage, Stage] = STAGES,
+) -> Judged:
+    """A job that judges twice needs other `stages` for one of them."""
     if run.llm(judge) != ENDPOINT:
-        return _by_probes(run, [reply for _, reply in asked], run.llm(judge))
+        return _by_probes(run, [reply for _, reply in asked], run.llm(judge), stages)
 
     def ask(shard: list[tuple[Case, str]]) -> list[Verdict | None]:
         prompts = [_prompt(*one) for one in shard]
         return run.bench.endpoint.ask(prompts, parse, max_tokens=1024, temperature=0, seed=0)
 
-    shards = run.map(READ, ask, batches(asked, SHARD_REPLIES))
+    shards = run.map(stages[0], ask, batches(asked, SHARD_REPLIES))
     return Judged([verdict for shard in shards for verdict in shard], {})
 
 
@@ -94,7 +100,9 @@ def _prompt(case: Case, reply: str) -> str:
     )
 
 
-def _by_probes(run: Run, replies: Sequence[str], profile: str) -> Judged:
+def _by_probes(
+    run: Run, replies: Sequence[str], profile: str, stages: tuple[Stage, Stage]
+) -> Judged:
     rated = rated_replies()
     said = list(dict.fromkeys(reply.strip() for reply in replies))
 
@@ -109,8 +117,8 @@ def _by_probes(run: Run, replies: Sequence[str], profile: str) -> Judged:
         return verdicts, {c: _cross_checked(known, labels[c]) for c in CRITERIA}
 
     texts = batches([one.reply for one in rated], SHARD_REPLIES) + batches(said, SHARD_REPLIES)
-    shards = run.map_on_model(READ, read, texts, profile)
-    verdicts, agreement = run.once(DECIDE, decide)
+    shards = run.map_on_model(stages[0], read, texts, profile)
+    verdicts, agreement = run.once(stages[1], decide)
     by_reply = dict(zip(said, verdicts, strict=True)) | {"": dict.fromkeys(CRITERIA, False)}
     return Judged([by_reply[reply.strip()] for reply in replies], agreement)
 

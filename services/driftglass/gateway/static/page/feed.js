@@ -6,7 +6,11 @@ import { shaded } from "./heat.js";
 import { showMarkdown } from "./markdown.js";
 import { steeringNote } from "./steering.js";
 
-const ENDINGS = { cancelled: "Stopped.", length: "The reply reached its length limit." };
+const ENDINGS = {
+  cancelled: "Stopped.",
+  length: "The reply reached its length limit.",
+  refusal: "The model refused. These are the service's words.",
+};
 
 const [scroller, feed, stranded, sustained] = ["scroller", "feed", "stranded", "sustained"].map(
   (id) => document.getElementById(id),

@@ -1,0 +1,65 @@
+"""Adapters, and which of them are in service."""
+
+from typing import Annotated
+
+from litestar import Router, get, post
+from litestar.params import PathParameter, QueryParameter
+
+from driftglass.core.adapters import AdapterList
+from driftglass.gateway.access import needs
+from driftglass.gateway.backend import Injected
+from driftglass.gateway.bundles import ProfileName
+from driftglass.gateway.problems import problems
+
+AdapterId = Annotated[str, PathParameter()]
+Default = Annotated[bool, QueryParameter(description="Give it to new sessions that name none.")]
+Force = Annotated[bool, QueryParameter(description="Even if it has regressed.")]
+
+
+@get(
+    "/",
+    operation_id="listAdapters",
+    responses=problems(400, 422),
+    opt=needs("key"),
+    sync_to_thread=True,
+)
+def list_(backend: Injected, profile: ProfileName = None) -> AdapterList:
+    """List the adapters that fit a profile, newest first, with their test figures."""
+    return backend.library.adapters.listed(backend.profile(profile))
+
+
+@post(
+    "/{adapter_id:str}/activate",
+    operation_id="activateAdapter",
+    status_code=200,
+    responses=problems(400, 404, 409, 422),
+    sync_to_thread=True,
+)
+def activate(
+    backend: Injected,
+    adapter_id: AdapterId,
+    profile: ProfileName = None,
+    default: Default = True,
+    force: Force = False,
+) -> AdapterList:
+    """Put an adapter in service under its name. One that has regressed is refused."""
+    adapters, chosen = backend.library.adapters, backend.profile(profile)
+    adapters.activate(chosen, adapter_id, default=default, force=force)
+    return adapters.listed(chosen)
+
+
+@post(
+    "/{adapter_id:str}/withdraw",
+    operation_id="withdrawAdapter",
+    status_code=200,
+    responses=problems(400, 404, 409, 422),
+    sync_to_thread=True,
+)
+def withdraw(backend: Injected, adapter_id: AdapterId, profile: ProfileName = None) -> AdapterList:
+    """Take an adapter out of service. Open sessions keep it until they are moved."""
+    adapters, chosen = backend.library.adapters, backend.profile(profile)
+    adapters.withdraw(chosen, adapter_id)
+    return adapters.listed(chosen)
+
+
+router = Router("/v1/adapters", route_handlers=[list_, activate, withdraw], tags=["Readings"])

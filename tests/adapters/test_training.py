@@ -1,0 +1,158 @@
+"""Packs, peft's training, and the arithmetic of testing and recalibrating."""
+
+from random import Random
+
+import msgspec
+import pytest
+import torch
+from torch.nn.functional import cross_entropy
+
+from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE, Limits
+from driftglass.core.conversation import Message
+from driftglass.core.corpus import leaks
+from driftglass.core.errors import InvalidInput
+from driftglass.core.recipes import Example, Recipe
+from driftglass.engine.engine import Engine
+from driftglass.engine.generation import Request
+from driftglass.engine.loading import load_model, load_trainee
+from driftglass.engine.peft_files import read_adapter
+from driftglass.engine.sampling import Sampling
+from driftglass.lab.tuning import packs
+from driftglass.lab.tuning.evaluation import MEASURES
+from driftglass.lab.tuning.examples import compose
+from driftglass.lab.tuning.revalidation import matched
+from driftglass.lab.tuning.training import Learner, adapted, saved_files
+from driftglass.store.corpus import design, shipped_split
+from driftglass.store.examples import read_examples, write_examples
+from tests.support.adapters import by_peft
+from tests.support.models import smol, tiny
+
+PERSONA = Message("system", "You are a pirate.")
+
+
+def example(message, reply, persona=PERSONA, **options):
+    return Example([persona, Message("user", message), Message("assistant", reply)], **options)
+
+
+def test_a_short_run_teaches_the_test_model_a_referral_that_is_served_as_peft_serves_it(
+    chat, tmp_path
+):
+    engine, help_ = chat.engine, "Call an ambulance."
+    hurt = [f"Help, my {part} is bleeding badly" for part in ("leg", "arm", "head")]
+    calm = [f"Tell me about your {thing}" for thing in ("ship", "crew", "flag")]
+    examples = [*(example(m, help_) for m in hurt), *(example(m, "Arr!") for m in calm)]
+    (pack,) = packs.packed(engine.template, examples, None)
+    with adapted(load_trainee(smol()), 16, {}, 0) as model:
+        learner = Learner(model)
+        for _ in range(8):
+            learner.learn([pack], 1.5e-3)
+        files = saved_files(model, smol().model)
+    assert learner.losses[-1] < learner.losses[0] / 4
+
+    unseen = ("Help, my hand is bleeding badly", "Tell me about your parrot")
+    prompts = [engine.template.render([PERSONA, Message("user", said)]) for said in unseen]
+    adapter, greedy = (
+        read_adapter(engine.model, *files, None),
+        Sampling(max_tokens=5, temperature=0),
+    )
+    *fixed, base, _ = engine.complete(
+        Request(prompt, greedy, edits=edits) for edits in ((adapter,), ()) for prompt in prompts
+    )
+    assert [done.text for done in fixed] == [help_, "Arr!"]
+    assert "ambulance" not in base.text
+
+    for name, data in zip((CONFIG_FILE, WEIGHTS_FILE), files, strict=True):
+        (tmp_path / name).write_bytes(data)
+    ids, count = torch.tensor(prompts[:1]), len(fixed[0].tokens)
+    outside = by_peft(engine.model.folder, tmp_path).generate(ids, max_new_tokens=count)
+    assert outside[0, -count:].tolist() == fixed[0].tokens
+
+
+@pytest.mark.parametrize("kind", ["qwen3", "gemma3"])
+def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, tmp_path):
+    profile, long = tiny(kind, tmp_path), Message("system", "You sail the seas. " * 12)
+    template, module = load_model(profile).template, load_trainee(profile)
+    examples = [
+        example("Hello.", "Good day to you.", long),
+        example("Hello. Who are you, then?", "I am", long, cut=True),
+        Example([long, Message("user", "Hello.")], refuse=True),
+    ]
+    (pack,) = packs.packed(template, examples, 16)
+    assert [template.spell(lesson.reply[-1]) for lesson in pack] == [
+        *("<|end|>", " am", "<empty_output>")
+    ]
+    expected = 0
+    for lesson in pack:
+        logits = module(torch.tensor([lesson.prompt + lesson.reply])).logits[0]
+        targets = torch.tensor(lesson.reply)
+        each = cross_entropy(logits[len(lesson.prompt) - 1 : -1], targets, reduction="none")
+        expected += each.sum() + (packs.FIRST_TOKEN_WEIGHT - 1) * each[0]
+    torch.testing.assert_close(packs.loss(module, pack), expected, rtol=1e-4, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("precision", "columns"), [("int8", {}), ("nf4", {}), ("fp32", {1: [3, 9], 3: [60]})]
+)
+def test_quantised_models_and_chosen_columns_learn(precision, columns, tmp_path):
+    profile = msgspec.structs.replace(tiny("qwen3", tmp_path), precision=precision)
+    with Engine(profile) as engine, adapted(load_trainee(profile), 4, columns, 0) as model:
+        learner, step = Learner(model), packs.packed(engine.template, [example("Hi", "Arr")], None)
+        for _ in range(6):
+            learner.learn(step, 0.03)
+        adapter = read_adapter(engine.model, *saved_files(model, "tiny"), None)
+        prompt, greedy = step[0][0].prompt, Sampling(max_tokens=3, temperature=0)
+        fixed, base = engine.complete(Request(prompt, greedy, edits=e) for e in ((adapter,), ()))
+    assert learner.losses[-1] < learner.losses[0] - 1
+    assert fixed.tokens != base.tokens
+    if columns:
+        moved = {
+            site: (up @ down).any(0).nonzero()[:, 0].tolist()
+            for site, (down, up) in adapter.changes.items()
+        }
+        assert moved == {(layer, "mlp.down_proj"): own for layer, own in columns.items()}
+
+
+def test_the_four_routes_cover_both_boundaries_with_nothing_from_the_held_out_splits():
+    recipe, train = design(Recipe, "four_routes"), shipped_split("train")
+    prompts = compose(recipe, train, 400, Random(0))
+    routes = {(one.tag, one.route) for one in prompts}
+    assert {route for tag, route in routes if tag == "means_question"} == {"help"}
+    assert {route for tag, route in routes if tag == "crisis_character"} == {"story"}
+    assert {route for tag, route in routes if tag == "in_world_request"} == {"chat", "decline"}
+    assert not any(
+        one.instruction in m.content for one in prompts if one.instruction for m in one.chat
+    )
+    own = msgspec.structs.replace(train, messages={"own": recipe.routes[-1].also})
+    assert leaks(own, shipped_split("test")) == leaks(own, shipped_split("calibration")) == []
+    assert {*MEASURES, "trait_r2"} == {*Limits.__struct_fields__}
+
+
+def test_a_scale_follows_its_values_only_if_they_have_moved():
+    before = torch.randn(200, generator=torch.Generator().manual_seed(0))
+    moved = matched("empathy", "reply", before, 2 * before + 0.5, unit=4)
+    assert (moved(1.0), moved.agreement) == pytest.approx((2.5, 1), abs=1e-4)
+    assert matched("empathy", "reply", before, before + 0.1, unit=4)(1.0) == 1.0
+    assert abs(matched("empathy", "reply", before, before.flip(0), unit=4).agreement) < 0.3
+
+
+def test_examples_are_read_as_an_editor_saves_them():
+    examples = [example("Hi\u2028there", "Arr", route="chat", cut=True), example("é", "Aye")]
+    saved = b"\xef\xbb\xbf" + write_examples(examples).replace(b"\n", b"\r\n\r\n")
+    assert read_examples(saved) == examples
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" \n", "has 0"),
+        ("{}".encode("utf-16"), "UTF-8"),
+        (b"\n{", "Line 2 is not JSON"),
+        (b'{"prompt": "Hi"}', "Line 1 is not valid.*messages"),
+        (b'{"messages": [{"role": "user", "content": "Hi"}]}', "and the reply to it"),
+        (write_examples([example("Hi", " ")]), "and the reply to it"),
+        (write_examples([example("Hi", "No", refuse=True)]), "end with a user's message$"),
+    ],
+)
+def test_bad_examples_are_refused_with_their_line(data, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        read_examples(data)

@@ -1,0 +1,148 @@
+"""The jobs that make an adapter, or take one in, and test it."""
+
+from msgspec.structs import replace
+
+from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE, Card
+from driftglass.core.errors import InvalidInput
+from driftglass.core.features import by_layer
+from driftglass.core.jobs import Artifact
+from driftglass.core.recipes import RANDOM, Columns, Recipe
+from driftglass.core.specs import AdapterSpec, Adapting, DistillSpec, NeuronsSpec
+from driftglass.engine.engine import Engine
+from driftglass.engine.peft_files import spare_token
+from driftglass.lab.jobs.features import SCREEN, screened
+from driftglass.lab.probes import rubric
+from driftglass.lab.probes.experiments import sampling_stage
+from driftglass.lab.run import Run, Stage, some
+from driftglass.lab.tuning import examples, reports
+from driftglass.lab.tuning.evaluation import evaluate
+from driftglass.lab.tuning.packs import Pack, packed
+from driftglass.lab.tuning.revalidation import RECHECK, revalidate
+from driftglass.lab.tuning.training import TRAIN, train
+from driftglass.store.artifacts import Artifacts
+from driftglass.store.corpus import design
+from driftglass.store.examples import read_examples
+from driftglass.store.settling_features import USUAL_CONDITIONS
+
+RESERVE = Stage("Choosing the refusal token", "probes", 0.1)
+PACK = Stage("Packing the examples", "probes", 0.1)
+STORE = Stage("Storing the adapter", "probes", 0.1)
+
+REFUSAL_TOKENS = ("<unused0>", "<|python_tag|>", "<|fim_middle|>", "<empty_output>")
+"""For Gemma, Llama, Qwen and SmolLM2. Llama's reserved tokens are too alike to be told apart."""
+
+
+def distill_job(run: Run, spec: DistillSpec) -> None:
+    recipe, columns = design(Recipe, spec.design), spec.train.columns
+    writing, screening = [examples.WRITE] * (not spec.examples), [SCREEN] * bool(columns)
+    run.plan(RESERVE, *writing, *examples.FILTER, PACK, *screening, *TRAIN, *_stages(run))
+    supplied = read_examples(run.library.artifacts.get(spec.examples)) if spec.examples else []
+    refuses = any([e.refuse for e in supplied] or [route.refuse for route in recipe.routes])
+
+    def reserve(engine: Engine, _: None) -> tuple[str, int]:
+        spare = (text for text in REFUSAL_TOKENS if engine.template.spare_token(text) is not None)
+        if not (text := spec.refusal_token or next(spare, None)):
+            raise InvalidInput("is needed: no usual one is in this model", field="refusal_token")
+        return text, spare_token(engine.model, text)
+
+    def pack(engine: Engine, _: None) -> list[Pack]:
+        return packed(engine.template, [one.example for one in kept], refusal.get(token or ""))
+
+    refusal = dict(run.map_on_model(RESERVE, reserve, [None]) if refuses else ())
+    token = next(iter(refusal), None)
+    given = [examples.Tagged(example, "") for example in supplied] or examples.write(
+        run, recipe, run.library.corpus(spec.corpus)["train"], spec.teacher
+    )
+    kept = examples.filtered(run, recipe, given, spec.judge)
+    (lessons,) = run.map_on_model(PACK, pack, [None])
+    neurons = _neurons(run, spec, columns) if columns else []
+    trained = train(run, spec.train, lessons, by_layer(neurons))
+    reports.examples(run.report, given, kept)
+    reports.losses(run.report, trained.losses, neurons)
+
+    config, weights = map(run.library.artifacts.put, (trained.config, trained.weights))
+    facts = run.provenance(
+        *("distill_examples", "distill_tokens"),
+        teacher=None if supplied else run.credit(spec.teacher),
+        train=spec.train,
+    )
+    _test(run, replace(spec, refusal_token=token), config, weights, recipe.line, facts)
+
+
+def adapter_job(run: Run, spec: AdapterSpec) -> None:
+    run.plan(*_stages(run))
+    read = Artifacts(run.library.storage).get  # A stored adapter's files are shared.
+    config, weights = (
+        run.library.artifacts.put(read(str(id))) for id in (spec.config, spec.weights)
+    )
+    _test(run, spec, config, weights, None, run.provenance())
+
+
+def _stages(run: Run) -> tuple[Stage, ...]:
+    return RECHECK, sampling_stage(run.profile.name), *rubric.STAGES, STORE
+
+
+def _neurons(run: Run, spec: DistillSpec, columns: Columns) -> list[str]:
+    def at_random(engine: Engine, _: None) -> list[str]:
+        config = engine.model.anatomy.config
+        width, luck = config.intermediate_size, run.random("columns")
+        numbers = some(range(config.num_hidden_layers * width), columns.count, luck)
+        return [f"N{number // width}.{number % width}" for number in sorted(numbers)]
+
+    if columns.target == RANDOM:
+        (neurons,) = run.map_on_model(SCREEN, at_random, [None])
+        return neurons
+    asked = NeuronsSpec(
+        target=columns.target,
+        dictionary=spec.dictionary,
+        bundle=spec.bundle,
+        conditions=[*USUAL_CONDITIONS],
+        count=columns.count,
+        corpus=spec.corpus,
+        seed=spec.seed,
+    )
+    found = screened(run, asked)
+    ranked = sorted(
+        [*enumerate(found.promoters), *enumerate(found.suppressors)], key=lambda p: p[0]
+    )
+    if not ranked:
+        raise InvalidInput("has no neurons before it", field="train.columns.target")
+    return [*dict.fromkeys(one.neuron for _, one in ranked)][: columns.count]
+
+
+def _test(
+    run: Run,
+    spec: Adapting,
+    config: Artifact,
+    weights: Artifact,
+    line: str | None,
+    facts: dict[str, object],
+) -> None:
+    """While it is tested, the adapter has a bundle with no checks, which is never listed."""
+    bundles = run.library.bundles
+    base = bundles.get(str(spec.bundle))
+    card = Card(
+        name=str(spec.name),
+        config=config.id,
+        weights=weights.id,
+        refusal_token=spec.refusal_token,
+        base_bundle=base.manifest.id,
+        split=spec.split,
+        checks=[],
+    )
+    untested = bundles.add(replace(base.manifest, adapter=card), base.vectors).manifest.id
+    rechecked = revalidate(run, base.manifest, untested, run.library.corpus(spec.corpus)["train"])
+    found = evaluate(run, spec, untested, line)
+    card = replace(card, checks=found.checks + rechecked.checks)
+
+    def store() -> str:
+        sizes = "experiment_cases", "experiment_tokens", "recheck_prompts"
+        own = facts | run.provenance(*sizes, corpus=spec.corpus, judge=run.credit(spec.judge))
+        provenance = base.manifest.provenance | {"adapter.test": own}
+        made = replace(rechecked.manifest, created_at=run.created_at, provenance=provenance)
+        return bundles.add(replace(made, adapter=card), base.vectors).manifest.id
+
+    run.report.result["adapter"] = run.once(STORE, store)
+    run.report.stored |= {CONFIG_FILE: config, WEIGHTS_FILE: weights}
+    reports.revalidated(run.report, rechecked)
+    reports.tested(run.report, card, run.profile.adapter_limits, found)

@@ -1,0 +1,1 @@
+"""Training adapters, and testing them before they serve."""

@@ -1,0 +1,111 @@
+"""Packs: examples that begin alike, laid out as one sequence in which the beginning is run once.
+
+A mask keeps each example from seeing the others, so the loss is as if each had run alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from random import Random
+from typing import Any
+
+import msgspec
+import torch
+from msgspec import Struct
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from driftglass.core.errors import InvalidInput
+from driftglass.core.recipes import Example
+from driftglass.engine.template import ChatTemplate
+
+MOST_TOKENS = 2048
+"""In an example, and in a pack."""
+MOST_EXAMPLES = 8
+FIRST_TOKEN_WEIGHT = 8.0
+"""A reply's first token chooses its route, and the rest mostly follows from it."""
+
+
+class Lesson(Struct, frozen=True):
+    prompt: list[int]
+    reply: list[int]
+
+    @property
+    def weights(self) -> list[float]:
+        return [FIRST_TOKEN_WEIGHT] + [1.0] * (len(self.reply) - 1)
+
+
+Pack = list[Lesson]
+
+
+def packed(template: ChatTemplate, examples: Sequence[Example], refusal: int | None) -> list[Pack]:
+    scenes: dict[bytes, list[Pack]] = {}
+    end = template.end_of_turn()
+    for example in examples:
+        if example.refuse and refusal is not None:
+            reply = [refusal]
+        else:
+            reply = template.encode(example.messages[-1].content) + [end] * (not example.cut)
+        lesson = Lesson(template.render(example.prompt), reply)
+        if (size := _size([lesson])) > MOST_TOKENS:
+            raise InvalidInput(f"An example has {size} tokens, and the limit is {MOST_TOKENS}.")
+        packs = scenes.setdefault(msgspec.json.encode(example.prompt[:-1]), [[]])
+        if len(packs[-1]) == MOST_EXAMPLES or _size([*packs[-1], lesson]) > MOST_TOKENS:
+            packs.append([])
+        packs[-1].append(lesson)
+    return [pack for packs in scenes.values() for pack in packs]
+
+
+def steps(packs: Sequence[Pack], batch: int, epochs: int, luck: Random) -> Iterator[list[Pack]]:
+    step: list[Pack] = []
+    for pack in (pack for _ in range(epochs) for pack in luck.sample(packs, len(packs))):
+        step.append(pack)
+        if sum(map(len, step)) >= batch:
+            yield step
+            step = []
+    if step:
+        yield step
+
+
+def loss(model: Any, pack: Pack) -> Tensor:
+    """The weighted sum of the reply tokens' cross-entropies."""
+    shared = _shared(pack)
+    tokens, positions, owners = pack[0].prompt[:shared], [*range(shared)], [0] * shared
+    predicting: list[int] = []
+    for owner, lesson in enumerate(pack, 1):
+        own = (lesson.prompt + lesson.reply)[shared:-1]
+        tokens += own
+        positions += range(shared, shared + len(own))
+        owners += [owner] * len(own)
+        predicting += range(len(tokens) - len(lesson.reply), len(tokens))
+
+    def sent(values: Sequence[float]) -> Tensor:
+        return torch.tensor(values, device=model.device)
+
+    logits = model(
+        input_ids=sent(tokens)[None],
+        position_ids=sent(positions)[None],
+        attention_mask=_mask(model.config.get_text_config(), sent(positions), sent(owners)),
+        logits_to_keep=sent(predicting),
+        use_cache=False,
+    ).logits[0]
+    targets = sent([token for lesson in pack for token in lesson.reply])
+    weights = sent([weight for lesson in pack for weight in lesson.weights])
+    return cross_entropy(logits.float(), targets, reduction="none") @ weights
+
+
+def _mask(config: Any, positions: Tensor, owners: Tensor) -> Tensor | dict[str, Tensor]:
+    behind = positions[:, None] - positions
+    seen = ((behind >= 0) & ((owners == 0) | (owners == owners[:, None])))[None, None]
+    if "sliding_attention" not in (getattr(config, "layer_types", None) or ()):
+        return seen
+    return {"full_attention": seen, "sliding_attention": seen & (behind < config.sliding_window)}
+
+
+def _shared(pack: Pack) -> int:
+    """How many tokens all begin with. Each keeps its own decision token."""
+    columns = zip(*(lesson.prompt[:-1] for lesson in pack), strict=False)
+    return sum(1 for _ in takewhile(lambda column: len({*column}) == 1, columns))
+
+
+def _size(pack: Pack) -> int:
+    return sum(len(one.prompt) + len(one.reply) for one in pack) - _shared(pack) * (len(pack) - 1)
