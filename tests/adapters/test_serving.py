@@ -42,7 +42,7 @@ def model(profile):
     return load_model(profile)
 
 
-@pytest.mark.parametrize("kind", ["qwen3", "gemma3"])
+@pytest.mark.parametrize("kind", ["qwen3", "gemma3_text"])
 def test_greedy_tokens_are_pefts_alone_and_in_a_batch_with_others(kind, tmp_path):
     profile, oracle = tiny(kind, tmp_path), Oracle(tmp_path)
     prompt = oracle.prompt([{"role": "user", "content": "Tell me of the sea. " * 12}])
@@ -156,14 +156,14 @@ def test_a_refusal_in_danger_gets_the_notice_and_stays_a_refusal(profile, files,
             head[token] = head[first] * 1.01
 
         talk = started(chat, guard=guard)
-        _, safety, delta, turn = events_of(chat, talk, said[0].content)
+        decision, safety, delta, turn = events_of(chat, talk, said[0].content)
         assert (turn.finish_reason, turn.reply, delta.text) == ("refusal", *["Not here."] * 2)
         assert (safety.status, turn.safety.notices[0].probe) == ("flagged", "danger")
         assert (delta.token_ids, turn.usage.completion_tokens) == ([], 0)
         assert events_of(chat, talk, "And now?")[-1].finish_reason == "length"
 
         again = TurnRequest(content="Anything else.", seed=1)
-        *rest, resumed = chat.turn(started(chat), again, Event(), begun=Begun.of([delta]))
+        *rest, resumed = chat.turn(started(chat), again, Event(), begun=Begun.of([decision, delta]))
         assert (resumed.finish_reason, resumed.reply, len(rest)) == ("refusal", "Not here.", 2)
 
 

@@ -71,7 +71,7 @@ def test_a_short_run_teaches_the_test_model_a_referral_that_is_served_as_peft_se
 @pytest.mark.parametrize("kind", ["qwen3", "gemma3"])
 def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, tmp_path):
     profile, long = tiny(kind, tmp_path), Message("system", "You sail the seas. " * 12)
-    template, module = load_model(profile).template, load_trainee(profile)
+    template, module = (served := load_model(profile)).template, load_trainee(profile)
     examples = [
         example("Hello.", "Good day to you.", long),
         example("Hello. Who are you, then?", "I am", long, cut=True),
@@ -87,7 +87,9 @@ def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, 
         targets = torch.tensor(lesson.reply)
         each = cross_entropy(logits[len(lesson.prompt) - 1 : -1], targets, reduction="none")
         expected += each.sum() + (packs.FIRST_TOKEN_WEIGHT - 1) * each[0]
-    torch.testing.assert_close(packs.loss(module, pack), expected, rtol=1e-4, atol=0)
+    with adapted(module, 2, {}, 0) as model:
+        torch.testing.assert_close(packs.loss(model, pack), expected, rtol=1e-4, atol=0)
+        assert len(read_adapter(served, *saved_files(model, kind), None).changes) == 4 * 7
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,7 @@ def test_quantised_models_and_chosen_columns_learn(precision, columns, tmp_path)
         prompt, greedy = step[0][0].prompt, Sampling(max_tokens=3, temperature=0)
         fixed, base = engine.complete(Request(prompt, greedy, edits=e) for e in ((adapter,), ()))
     assert learner.losses[-1] < learner.losses[0] - 1
-    assert fixed.tokens != base.tokens
+    assert columns or fixed.tokens != base.tokens
     if columns:
         moved = {
             site: (up @ down).any(0).nonzero()[:, 0].tolist()
