@@ -11,7 +11,7 @@ COPY services services
 COPY workers workers
 
 FROM source AS gateway-build
-RUN python -m venv /opt/driftglass && /opt/driftglass/bin/pip install --no-cache-dir --constraint constraints.txt '.[gateway,s3]'
+RUN python -m venv /opt/driftglass && /opt/driftglass/bin/pip install --no-cache-dir --constraint constraints.txt '.[gateway,s3,study]'
 
 FROM source AS worker-build
 ARG PIP_EXTRA_INDEX_URL

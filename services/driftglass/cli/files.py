@@ -1,10 +1,10 @@
-"""Files that commands read, and the JSON that they print."""
+"""Files that commands read and write, and the JSON that they print."""
 
 from pathlib import Path
 
 import msgspec
 
-from driftglass.core.errors import InvalidInput
+from driftglass.core.errors import Conflict, InvalidInput, SetupError
 
 
 def read_file(file: Path, limit: int) -> bytes:
@@ -13,6 +13,18 @@ def read_file(file: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise InvalidInput(f"{file} is over the limit of {limit} bytes")
     return data
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """It never replaces another file, and prints the path."""
+    try:
+        if path.exists() and path.read_bytes() != data:
+            raise Conflict(f"{path} is there already, and differs. Pick another folder with --to.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise SetupError(f"Cannot write {path}: {error}") from error
+    print(path)
 
 
 def print_json(value: object) -> None:

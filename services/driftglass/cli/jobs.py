@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.table import Table
 from typer import Argument, Option, Typer
 
-from driftglass.cli.files import print_json, read_file
+from driftglass.cli.files import print_json, read_file, write_file
 from driftglass.cli.options import DataDir, Gateway, ProfileName
 from driftglass.cli.progress import stage_bars
 from driftglass.client import Client
 from driftglass.client.transports import LOCAL
 from driftglass.core.documents import convert, read_document
-from driftglass.core.errors import Conflict, SetupError
+from driftglass.core.errors import Conflict
 from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
 from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.specs import Spec
@@ -138,16 +138,6 @@ def _read_spec(file: Path, profile: str | None) -> dict[str, Any]:
 
 def _save(artifacts: Mapping[str, Artifact], read: Callable[[str], bytes], folder: Path) -> None:
     for name, artifact in artifacts.items():
-        path, data = folder / name, read(artifact.id)
-        try:
-            if not path.resolve().is_relative_to(folder.resolve()):
-                raise Conflict(f"{path} is outside {folder}.")
-            if path.exists() and path.read_bytes() != data:
-                raise Conflict(
-                    f"{path} is there already, and differs. Pick another folder with --to."
-                )
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        except OSError as error:
-            raise SetupError(f"Cannot write {path}: {error}") from error
-        print(path)
+        if not (folder / name).resolve().is_relative_to(folder.resolve()):
+            raise Conflict(f"{folder / name} is outside {folder}.")
+        write_file(folder / name, read(artifact.id))

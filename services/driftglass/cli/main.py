@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from driftglass.cli import accuracy, adapters, bundle, chat, jobs, keys, score, serve, sessions, up
+from driftglass.cli import (
+    accuracy,
+    adapters,
+    bundle,
+    chat,
+    jobs,
+    keys,
+    score,
+    serve,
+    sessions,
+    study,
+    up,
+)
 from driftglass.core.errors import DriftglassError
 from driftglass.core.logs import configure_logs
 
@@ -24,6 +36,7 @@ app.add_typer(bundle.app, name="bundle")
 app.add_typer(adapters.app, name="adapters")
 app.add_typer(keys.app, name="keys")
 app.add_typer(sessions.app, name="sessions")
+app.add_typer(study.app, name="study")
 
 
 def main() -> None:

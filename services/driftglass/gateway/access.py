@@ -12,6 +12,7 @@ from structlog.contextvars import bind_contextvars
 from driftglass.core.access import (
     KEY_PREFIX,
     NOBODY,
+    PARTICIPANT_PREFIX,
     TOKEN_PREFIX,
     Caller,
     Scope,
@@ -63,7 +64,9 @@ async def admit(backend: Backend, connection: Connection, route: BaseRouteHandle
     if keyless:
         check_origin(connection, backend.settings)
 
-    secret = _secret(connection, route)
+    secret = secret_of(connection, route)
+    if named_by(secret, PARTICIPANT_PREFIX):
+        raise Forbidden("A participant's token opens only their study.")
     if keyless and not named_by(secret, KEY_PREFIX):  # OpenAI's clients must send something.
         caller = Caller()
     else:
@@ -85,7 +88,7 @@ async def admit(backend: Backend, connection: Connection, route: BaseRouteHandle
         await backend.rates.spend(caller, user if by_user else None)
 
 
-def _secret(connection: Connection, route: BaseRouteHandler) -> str:
+def secret_of(connection: Connection, route: BaseRouteHandler) -> str:
     scheme, _, secret = connection.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return secret.strip()

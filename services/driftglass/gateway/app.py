@@ -26,8 +26,10 @@ from driftglass.gateway import (
     moves,
     openai,
     pages,
+    participation,
     score,
     sessions,
+    studies,
     tokens,
     traits,
     turns,
@@ -38,7 +40,7 @@ from driftglass.gateway.responses import REQUEST_ID, Stamp
 
 RESOURCES = (
     *(sessions, tokens, turns, openai, score, features, traits, bundles, jobs, artifacts),
-    *(adapters, moves, health, metrics),
+    *(adapters, studies, participation, moves, health, metrics),
 )
 BEARER = SecurityScheme(
     "http", "An API key, or a session's token. A gateway with no keys needs none.", scheme="bearer"

@@ -24,6 +24,7 @@ from driftglass.store.rates import Rates
 from driftglass.store.relay import Relay
 from driftglass.store.sessions import Sessions
 from driftglass.store.tasks import Tasks
+from driftglass.study.conduct import Conduct
 
 log = structlog.get_logger()
 
@@ -43,6 +44,7 @@ class Backend:
         self.sessions = Sessions(self.redis, settings)
         self.vitals = upkeep.Vitals(self.blocking_redis)
         self.tasks = Tasks(self.redis, self.fleet, self.vitals, settings)
+        self.studies = Conduct(self.redis, self.fleet, self.relay, self.vitals, settings)
         self.parsing = asyncio.Semaphore(2)
         """Users' files can take seconds to read, and must leave threads for everything else."""
         self.draining = False

@@ -17,6 +17,7 @@ from driftglass.gateway.bundles import active_traits
 from driftglass.gateway.problems import problems
 from driftglass.store.adapters import Service
 from driftglass.store.records import StartTask
+from driftglass.study.records import OWNER_PREFIX
 
 AT_ONCE = 4
 """Few, so that live turns keep most of the workers."""
@@ -60,6 +61,8 @@ async def _move(
         adapter = service.default
     place = header.profile, header.record.bundle
     if header.profile != source or place == (target.profile, bundles[adapter]):
+        return False
+    if header.owner.startswith(OWNER_PREFIX):  # A study's readings are its data.
         return False
     session = await backend.sessions.get(id)
     if session.pending:

@@ -1,12 +1,16 @@
-"""The transparency page, the API docs, and the files that they load."""
+"""The transparency page, a study's page, the API docs, and the files that they load."""
 
+import asyncio
 from pathlib import Path
+from typing import Annotated
 
 from litestar import MediaType, Router, get
 from litestar.datastructures import CacheControlHeader
+from litestar.params import QueryParameter
 from litestar.static_files import create_static_files_router
 
 from driftglass.gateway.access import needs
+from driftglass.gateway.backend import Injected
 
 STATIC = Path(__file__).with_name("static")
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'self'"
@@ -27,6 +31,12 @@ def docs() -> bytes:
     return (STATIC / "docs.html").read_bytes()
 
 
+@get("/study", media_type=MediaType.HTML)
+async def study(backend: Injected, id: Annotated[str, QueryParameter()] = "") -> bytes:
+    await backend.studies.roster.study(id)
+    return await asyncio.to_thread((STATIC / "study.html").read_bytes)
+
+
 files = Router(
     "/static",
     route_handlers=[create_static_files_router("/", [STATIC])],
@@ -34,7 +44,7 @@ files = Router(
 )
 router = Router(
     "/",
-    route_handlers=[page, docs, files],
+    route_handlers=[page, docs, study, files],
     response_headers=HEADERS,
     cache_control=CacheControlHeader(no_cache=True),
     include_in_schema=False,

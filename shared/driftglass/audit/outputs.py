@@ -52,7 +52,9 @@ def write_csv(ranking: Ranking, out: TextIO) -> None:
     writer = csv.DictWriter(out, columns)
 
     def write(**row: object) -> None:
-        writer.writerow({name: _cell(v) for name, v in row.items()} | {"notice": ranking.notice})
+        writer.writerow(
+            {name: spreadsheet_cell(v) for name, v in row.items()} | {"notice": ranking.notice}
+        )
 
     out.write("\ufeff")  # Without it, Excel takes the file for a legacy encoding.
     writer.writeheader()
@@ -74,7 +76,8 @@ def write_html(ranking: Ranking, out: TextIO) -> None:
     out.writelines(pages.get_template("report.html").generate(audit=ranking))
 
 
-def _cell(value: object) -> object:
+def spreadsheet_cell(value: object) -> object:
+    """Text that would be taken for a formula gets an apostrophe."""
     if isinstance(value, str):
         return FORMULA.sub("'", value)
     return f"{value:.4f}" if isinstance(value, float) else value

@@ -28,6 +28,7 @@ from driftglass.core.jobs import Artifact, Job, JobPage, StoredTrait
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
 from driftglass.core.safety import Guard, Safety
 from driftglass.core.steering import Steer
+from driftglass.core.studies import StudyList, StudySummary
 
 Messages = Sequence[Message | Mapping[str, str]]
 Steering = Sequence[Steer | Mapping[str, object]]
@@ -277,6 +278,41 @@ class Routes:
     @staticmethod
     def download(artifact: str) -> Call[bytes]:
         return Call(Request("GET", _at("artifacts", artifact)), bytes)
+
+    @route
+    @staticmethod
+    def create_study(file: bytes) -> Call[StudySummary]:
+        return Call(Request("POST", "/v1/studies", _bytes(file)), StudySummary)
+
+    @route
+    @staticmethod
+    def studies() -> Call[StudyList]:
+        return Call(Request("GET", "/v1/studies"), StudyList)
+
+    @route
+    @staticmethod
+    def study(id: str) -> Call[StudySummary]:
+        return Call(Request("GET", _at("studies", id)), StudySummary)
+
+    @route
+    @staticmethod
+    def close_study(id: str) -> Call[StudySummary]:
+        return Call(Request("POST", _at("studies", id, "close")), StudySummary)
+
+    @route
+    @staticmethod
+    def open_study(id: str) -> Call[StudySummary]:
+        return Call(Request("POST", _at("studies", id, "open")), StudySummary)
+
+    @route
+    @staticmethod
+    def delete_study(id: str) -> Call[None]:
+        return Call(Request("DELETE", _at("studies", id)), NoneType)
+
+    @route
+    @staticmethod
+    def study_file(id: str, name: str) -> Call[bytes]:
+        return Call(Request("GET", _at("studies", id, "files", quote(name, ""))), bytes)
 
 
 def _at(collection: str, id: str, *rest: str) -> str:

@@ -24,7 +24,7 @@ UserId = Annotated[
 
 NOBODY = ""
 """The owner of what was made without a key."""
-KEY_PREFIX, TOKEN_PREFIX = "dgk", "dgs"
+KEY_PREFIX, TOKEN_PREFIX, PARTICIPANT_PREFIX = "dgk", "dgs", "dgp"
 
 
 class ApiKey(Struct, frozen=True, kw_only=True):

@@ -25,6 +25,8 @@ class History(Struct, frozen=True):
     guard: Guard = DEFAULT_GUARD
     watch: Watchlist | None = None
     adapter: str | None = None
+    bundle: str | None = None
+    """To read it with, in place of the one that a new session would get."""
 
     @classmethod
     def of(cls, request: NewSession, floor: Guard = "off") -> Self:

@@ -18,6 +18,13 @@ REWRITE_OWED = "dg:rewrite:owed"
 """String: there from the start of a rewrite until one has succeeded on every server."""
 REWRITING = "dg:rewrite:lease"
 """String: keeps other gateways from starting one too, and spaces out the retries."""
+STUDIES = "dg:studies"
+"""Hash: each study's record, by its id."""
+
+
+def study(id: str, part: str) -> str:
+    """Hashes: `participants`, `outside` ids and `tokens` by participant; `people`; `counts`."""
+    return f"dg:study:{id}:{part}"
 
 
 def sessions(owner: str, user_digest: str = "") -> str:

@@ -54,7 +54,7 @@ class Chat:
             watcher = self._shelf.watcher(history.watch)
         return score(
             self.engine,
-            self._active(history.adapter),
+            self._pinned(history.bundle) if history.bundle else self._active(history.adapter),
             history.messages,
             warm=True,
             screened=strictest(history.guard, self.policy.floor) != "off",

@@ -53,11 +53,11 @@ class Report:
 
 def rendered(template: str, **values: object) -> Markup:
     pages = Environment(loader=PackageLoader(__package__, ""), autoescape=True)
-    pages.filters |= {"cell": _cell, "image": _image}
+    pages.filters |= {"cell": cell, "image": _image}
     return Markup(pages.get_template(template).render(values))
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     match value:
         case None:
             return "n/a"
@@ -68,7 +68,7 @@ def _cell(value: object) -> str:
         case float():
             return f"{value:.3f}"
         case list() | tuple():
-            return ", ".join(map(_cell, value))
+            return ", ".join(map(cell, value))
     return str(value)
 
 

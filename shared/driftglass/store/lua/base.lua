@@ -18,6 +18,13 @@ end
 -- A fleet-wide counter, by its name and labels.
 local function count(...) redis.call('HINCRBY', 'dg:counts', table.concat({...}, ' '), 1) end
 
+-- What was deleted stays in the append-only file until it is rewritten.
+local function rewrite_within(seconds)
+  if redis.call('TTL', 'dg:rewritten') > tonumber(seconds) then
+    redis.call('EXPIRE', 'dg:rewritten', seconds)
+  end
+end
+
 -- Whether a reaper has been looking for `seconds` with no break. After a break, as when Redis was
 -- away, a lapsed lease says nothing about its worker.
 local function has_watched(name, seconds)

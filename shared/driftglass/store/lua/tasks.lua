@@ -210,8 +210,6 @@ function transitions.delete(session, seconds)
   end
   for _, index in ipairs(indexes(session)) do redis.call('ZREM', index, session) end
   redis.call('DEL', turns_key(session), tasks_key(session))
-  if redis.call('TTL', 'dg:rewritten') > tonumber(seconds) then
-    redis.call('EXPIRE', 'dg:rewritten', seconds)
-  end
+  rewrite_within(seconds)
   return redis.call('DEL', session_key(session))
 end

@@ -1,6 +1,6 @@
 // The calls that the page makes. All of them are in the public API.
 
-import { token } from "./token.js";
+import { token as linked } from "./token.js";
 
 export class ApiError extends Error {
   constructor({ detail, code }) {
@@ -21,7 +21,8 @@ export function fitting(text) {
   throw new ApiError({ code: "invalid_input", detail });
 }
 
-async function request(path, { body, signal, after, method = body ? "POST" : "GET" } = {}) {
+export async function request(path, given = {}) {
+  const { body, signal, after, token = linked, method = body ? "POST" : "GET" } = given;
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
     ...(after && { "Last-Event-ID": after }),
@@ -37,7 +38,7 @@ const json = async (...args) => (await request(...args)).json();
 const at = (session, rest = "") => `sessions/${encodeURIComponent(session)}${rest}`;
 
 /** Yields [name, data, id]. A silence of the server's comes as ["waiting"]. */
-async function* events(...args) {
+export async function* events(...args) {
   const response = await request(...args);
   if (response.status === 204) throw lost();
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -57,8 +58,8 @@ async function* events(...args) {
 }
 
 /** A turn's events, picked up where they stopped if a gateway goes away. */
-async function* resumed(session, stream) {
-  for (let after, tries = 0; ; stream = events(at(session, "/events"), { after })) {
+export async function* resumed(stream, follow) {
+  for (let after, tries = 0; ; stream = follow(after)) {
     try {
       for await (const [name, data, id] of stream) {
         if (id) [after, tries] = [id, 0];
@@ -72,6 +73,8 @@ async function* resumed(session, stream) {
   }
 }
 
+const follower = (id) => (after) => events(at(id, "/events"), { after });
+
 export const api = {
   traits: (profile) => json(`traits?${new URLSearchParams(profile ? { profile } : {})}`),
   bundle: (id) => json(`bundles/${id}`),
@@ -83,7 +86,7 @@ export const api = {
   session: (id) => json(at(id)),
   drift: (id) => json(at(id, "/drift")),
   turn: (id, content, steering) =>
-    resumed(id, events(at(id, "/turns"), { body: { content, steering, stream: true } })),
-  follow: (id) => resumed(id, events(at(id, "/events"))),
+    resumed(events(at(id, "/turns"), { body: { content, steering, stream: true } }), follower(id)),
+  follow: (id) => resumed(follower(id)(), follower(id)),
   cancel: (id) => request(at(id, "/cancel"), { method: "POST" }),
 };

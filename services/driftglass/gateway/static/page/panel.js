@@ -17,7 +17,7 @@ export function drawPanel(state) {
   $("#history").hidden = !live;
   if (listed !== traits) $("#list dl").replaceChildren(...(listed = traits).flatMap(definition));
 
-  const turns = live ? state.turns.filter((turn) => turn.swing) : [];
+  const turns = live ? state.turns.filter((turn) => turn.reading) : [];
   const readings = [session?.baseline ?? state.preview, ...turns.map((turn) => turn.reading)];
   const last = readings.length - 1;
   const turn = Math.min(state.turn ?? last, last);
@@ -32,6 +32,7 @@ export function drawPanel(state) {
   if (!live) return;
   const { drift, cueTurn } = state;
   Object.assign(driftPanel, { traits, readings, drift, selected, turn, cueTurn });
+  if (!$("#heat-key")) return; // A study has no shading.
   $("#heat-key").hidden = !state.heat;
   $("#heat-key").textContent = heatKey(traits.find(({ name }) => name === selected));
 }

@@ -1,0 +1,117 @@
+"""The calls of a study's page. They are internal, and take a participant's token and no other."""
+
+from typing import Annotated, Any
+
+from litestar import Request, Response, Router, delete, get, post
+from litestar.datastructures import CacheControlHeader
+from litestar.di import NamedDependency, Provide
+from msgspec import Meta, Struct
+
+from driftglass.core.access import Caller
+from driftglass.core.conversation import Text
+from driftglass.core.errors import Conflict, InvalidInput, NotFound
+from driftglass.gateway.access import UNMETERED, needs, secret_of
+from driftglass.gateway.backend import Injected
+from driftglass.gateway.streams import event_stream, parse_event_id
+from driftglass.gateway.studies import StudyId
+from driftglass.gateway.turns import LastEventId
+from driftglass.store.upkeep import SESSIONS_UNTIL
+from driftglass.study.flow import Place
+from driftglass.study.records import Answers
+from driftglass.study.screens import Fields
+
+Here = NamedDependency[Place]
+MOST_ID_CHARS = 256
+
+
+class Enrolment(Struct, frozen=True):
+    """`parameters` are those of the link."""
+
+    consent: bool
+    parameters: dict[str, str] = {}
+
+
+class Answer(Struct, frozen=True):
+    """`version` is that of the screen, so that a double click or a second tab answers only once."""
+
+    step: str
+    version: int
+    answers: Annotated[Answers, Meta(max_length=200)] = {}
+
+
+class Said(Struct, frozen=True):
+    content: Text
+
+
+async def _place(backend: Injected, request: Request[Any, Any, Any], study_id: StudyId) -> Place:
+    roster, route = backend.studies.roster, request.route_handler
+    study = await roster.study(study_id)
+    participant = await roster.holder(study, secret_of(request, route))
+    if not route.opt.get("unmetered"):
+        await backend.rates.spend(Caller(session=participant.id), None)
+    return Place(study, participant)
+
+
+@get("/consent")
+async def consent(backend: Injected, study_id: StudyId) -> Fields:
+    protocol = (await backend.studies.roster.study(study_id)).protocol
+    return {"title": protocol.title, "consent": protocol.consent, "ids": protocol.outside_ids}
+
+
+@post("/enrol")
+async def enrol(backend: Injected, study_id: StudyId, data: Enrolment) -> Fields:
+    study = await backend.studies.roster.study(study_id)
+    if not data.consent:
+        raise InvalidInput("is needed to take part", field="consent")
+    given = {name: data.parameters.get(name, "").strip() for name in study.protocol.outside_ids}
+    # In a preview, Prolific leaves its {{%PLACEHOLDERS%}} as they are.
+    outside = {name: value for name, value in given.items() if value and "{{" not in value}
+    if any(len(value) > MOST_ID_CHARS for value in outside.values()):
+        raise InvalidInput(f"must be at most {MOST_ID_CHARS} characters each", field="parameters")
+    backend.vitals.require_room(SESSIONS_UNTIL)
+    return {"token": await backend.studies.roster.enrol(study, outside)}
+
+
+@get("/screen")
+async def screen(backend: Injected, place: Here) -> Fields:
+    return await backend.studies.screen(place)
+
+
+@post("/answers", status_code=200)
+async def answer(backend: Injected, place: Here, data: Answer) -> Fields:
+    place.require(data.step)
+    if data.version != place.participant.version:
+        raise Conflict("This step has just been answered.")
+    return await backend.studies.screen(await backend.studies.answer(place, data.answers))
+
+
+@post("/turns")
+async def say(backend: Injected, place: Here, data: Said) -> Response[Any]:
+    task = await backend.studies.say(place, data.content)
+    return event_stream(task, None, backend.studies.events(place, task))
+
+
+@get("/events")
+async def follow(
+    backend: Injected, place: Here, last_event_id: LastEventId = None
+) -> Response[Any]:
+    """Only ever this round's latest turn."""
+    if not (task := await backend.studies.last_task(place)):
+        raise NotFound("There is no turn to follow.")
+    named, after = parse_event_id(last_event_id) if last_event_id else (task, 0)
+    return event_stream(task, None, backend.studies.events(place, task, after * (named == task)))
+
+
+@delete("/", opt=UNMETERED)
+async def withdraw(backend: Injected, place: Here) -> None:
+    await backend.studies.withdraw(place.study, place.participant)
+
+
+router = Router(
+    "/v1/participation/{study_id:str}",
+    route_handlers=[consent, enrol, screen, answer, say, follow, withdraw],
+    dependencies={"place": Provide(_place)},
+    cache_control=CacheControlHeader(no_store=True),
+    include_in_schema=False,
+    opt=needs("nothing"),
+)

@@ -1,0 +1,1 @@
+"""The calibration study: its protocol, its participants' data, and its statistics."""

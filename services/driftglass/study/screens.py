@@ -1,0 +1,106 @@
+"""All that a participant is ever sent. Each field is picked out, so that nothing new slips in."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from driftglass.core.conversation import Session, Turn
+from driftglass.core.drift import drift
+from driftglass.core.errors import Problem
+from driftglass.core.events import Decision, Delta, Event
+from driftglass.core.readings import Reading
+from driftglass.core.safety import Safety
+from driftglass.study.flow import ATTENTION, ATTENTION_TARGETS, FINISHED, STEPS, Place
+
+Fields = dict[str, Any]
+
+
+def screen(place: Place, session: Session | None, outside: Mapping[str, str], now: float) -> Fields:
+    protocol, participant = place.study.protocol, place.participant
+    shown: Fields = {
+        "title": protocol.title,
+        "step": place.step,
+        "kind": place.kind,
+        "round": place.round,
+        "version": participant.version,
+        "progress": STEPS.index(place.step) / (len(STEPS) - 1),
+        "traits": place.study.traits,
+        "view": place.sight,
+    }
+    if place.kind == "walkthrough":
+        shown["pages"] = protocol.pages(participant.condition)
+    elif place.kind.endswith("survey"):
+        asked = protocol.items(place.kind, participant.condition)
+        names = ("name", "text", "kind", "low", "high")
+        shown["items"] = [{name: getattr(item, name) for name in names} for item in asked]
+    elif place.kind == "prompt":
+        sentences = place.persona.sentences
+        shown |= {"sentences": sentences[: participant.revealed], "count": len(sentences)}
+    elif place.kind == "comprehension":
+        shown["question"] = place.persona.comprehension.question
+    elif place.kind == FINISHED:
+        filled = re.sub(
+            r"\{(\w+)\}", lambda slot: quote(outside.get(slot[1], ""), ""), protocol.redirect or ""
+        )
+        shown |= {"thanks": protocol.thanks, "redirect": filled or None}
+    if place.kind in ATTENTION_TARGETS:
+        shown["attention"] = {"name": ATTENTION, "target": ATTENTION_TARGETS[place.kind]}
+    if session:
+        shown |= {"session": _session(place, session), "seconds_left": place.seconds_left(now)}
+    return shown
+
+
+def event(place: Place, given: Event) -> Fields | None:
+    """None for an event that is kept from this participant."""
+    match given:
+        case Decision() if place.sight == "dynamic":
+            return _moved(place, given, given)
+        case Safety():
+            return _safety(given)
+        case Delta():
+            return {"text": given.text}
+        case Turn():
+            return _turn(place, given)
+        case Problem():
+            fields = msgspec.to_builtins(msgspec.structs.replace(given, safety=None))
+            return dict(fields, safety=_safety(given.safety))
+    return None
+
+
+def _session(place: Place, session: Session) -> Fields:
+    live = place.sight == "dynamic"
+    return {
+        "system_prompt": session.system_prompt,
+        "baseline": _reading(place, session.baseline) if place.sight != "list" else None,
+        "turns": [_turn(place, turn) for turn in session.turns],
+        "pending": session.pending,
+        "drift": drift(session, place.study.traits) if live else None,
+    }
+
+
+def _turn(place: Place, turn: Turn) -> Fields:
+    said = {name: getattr(turn, name) for name in ("index", "content", "reply", "finish_reason")}
+    hidden = {"reading": None, "swing": None}
+    moved = _moved(place, turn, turn.reading) if place.sight == "dynamic" else hidden
+    return said | moved | {"safety": _safety(turn.safety)}
+
+
+def _moved(place: Place, turn: Turn | Decision, reading: Reading) -> Fields:
+    rated = any(trait.name == turn.swing.trait for trait in place.study.traits)
+    return {
+        "reading": _reading(place, reading),
+        "swing": turn.swing if rated else None,
+        "context_cut": turn.context_cut,
+    }
+
+
+def _reading(place: Place, reading: Reading) -> Fields:
+    return {"traits": {trait.name: reading.traits[trait.name] for trait in place.study.traits}}
+
+
+def _safety(safety: Safety | None) -> Fields | None:
+    """Without its probabilities, which are readings."""
+    return {"text": safety.text, "unavailable": safety.unavailable} if safety else None
