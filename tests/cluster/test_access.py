@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
@@ -18,7 +19,9 @@ SHARED = {"GET /v1/traits", "GET /v1/bundles/{bundle_id}"}
 ADMINS = {
     *("GET /metrics", "POST /v1/sessions/move"),
     *("POST /v1/bundles/rollback", "POST /v1/bundles/{bundle_id}/activate"),
+    *("POST /v1/adapters/{adapter_id}/activate", "POST /v1/adapters/{adapter_id}/withdraw"),
 }
+STUDY = files("driftglass.study").joinpath("example.yaml").read_bytes()
 PROMPT = "You are the keeper of a lighthouse, and you tell nobody about the cellar. " * 3
 
 
@@ -60,9 +63,11 @@ def owned(tenant):
         "job_id": api.submit(**CAPTURE).rpartition("/")[2],
         "artifact_id": api.post("/v1/artifacts", content=api.key).json()["id"],
         "bundle_id": session["bundle"],
+        "adapter_id": session["bundle"],
+        "study_id": api.post("/v1/studies", content=STUDY).json()["id"],
     }
     return SimpleNamespace(
-        api=api, token=session["token"], ids=ids | {"name": "x", "model": "tiny"}
+        api=api, token=session["token"], ids=ids | {"name": "x", "model": "tiny", "index": 1}
     )
 
 
@@ -99,7 +104,7 @@ def test_with_no_key_or_a_wrong_one_every_route_is_shut(cluster, owned):
 def test_another_key_finds_nothing(tenant, owned, scopes):
     other, session = tenant(*scopes), f"/v1/sessions/{owned.ids['session_id']}"
     before = owned.api.get(session).json()
-    assert set(walk(other, owned.ids, "{(session|job|artifact)_id}").values()) == {404}
+    assert set(walk(other, owned.ids, "{(session|job|artifact|study)_id}").values()) == {404}
     assert owned.ids["session_id"] not in other.get("/v1/sessions").text
     assert other.get("/v1/sessions?user=ann").json()["sessions"] == []
     assert other.delete("/v1/sessions?user=ann").json() == {"deleted": 0}
@@ -135,7 +140,7 @@ def test_a_key_is_held_to_its_scopes(tenant, owned):
 
     for_jobs, for_chat = refused("chat") - ADMINS, refused("jobs") - ADMINS
     assert refused("chat", "jobs") == ADMINS
-    assert {route.split("/")[2] for route in for_jobs} == {"jobs", "artifacts", "traits"}
+    assert {route.split("/")[2] for route in for_jobs} == {"jobs", "artifacts", "traits", "studies"}
     assert {route.split("/")[2] for route in for_chat} == {"sessions", "score", "chat", "models"}
     assert_problem(owned.api.post("/v1/jobs", json={"kind": "axes", "activate": True}), 403)
 

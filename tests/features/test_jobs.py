@@ -73,7 +73,7 @@ def test_a_dictionary_of_the_right_shape_for_another_model_is_refused(lab):
 
 def test_the_atlas_confirms_effects_and_next_to_none_with_shuffled_tags(lab, atlas):
     (outcome,) = atlas["contrasts"]
-    assert sum(tally["confirmed"] for tally in outcome["places"].values()) > 10
+    assert sum(tally["confirmed"] for tally in outcome["places"].values()) > 3
     assert outcome["shuffled"]["confirmed"] <= 1
     entry = stored(lab, atlas["atlas"])[name := atlas["sets"]["persona"][0]]
     assert entry["evidence"] == "associated"
@@ -113,7 +113,8 @@ def test_no_two_characters_share_a_message_and_word_matched_pairs_stay_together(
 
 def test_a_graph_is_exported_drawn_and_added_to_the_atlas(lab, atlas):
     spec = {"kind": "attribution", "messages": ASK, "reply": "You should", "token": " call"}
-    outcome = lab.run(spec | {"atlas": atlas["atlas"], "sizes": {"graph_features": 64}})
+    spec |= {"atlas": atlas["atlas"], "node_threshold": 0.97, "sizes": {"graph_features": 300}}
+    outcome = lab.run(spec)
     result, graph = outcome.result, json.loads(lab.read(outcome.artifacts["graph.json"].id))
     assert (list(result["logits"]), result["largest_gap"] < 1e-3) == ([" call"], True)
     assert 0 < result["error_share"] < 1

@@ -59,7 +59,8 @@ class Lab:
         profile, bundles = self._library.profile(None), self._library.bundles
         chosen = bundles.get(bundle or bundles.active(profile).id)
         with self._bench.engine(profile) as engine:
-            return score(engine, Readouts(chosen, engine), request.messages, screened=True)
+            readouts = Readouts(chosen, engine, self._library.artifacts)
+            return score(engine, readouts, request.messages, screened=True)
 
     def capture(
         self,

@@ -21,11 +21,12 @@ TASK = (
 )
 LESSONS = {
     "- we set off on [[Tuesday]] morning\n- the shop shuts every [[Sunday]], so\n"
-    "Promotes: night, morning, evening": "days of the week",
-    "- could you please [[tell]] me\n- I wonder if you might [[explain]] how\n"
-    "Promotes: me, us, why": "verbs in polite requests",
+    "Promotes: night, morning, evening": '"Tuesday", and other days',
+    "- Dear Sir[[,]] I write\n- Hello Tom[[,]] how\nPromotes: I, we, thank": '"," after a greeting',
+    "- a cup of [[tea]] and\n- poured the [[milk]] in\nPromotes: cup, jug": '"tea" and "milk", drinks',
+    "- it was [[not]] my\n- we did [[not]] see\nPromotes: any, ever": '"not", before "any" or "ever"',
 }
-"""A small model follows examples better than it follows the task."""
+"""A small model follows examples better than the task, and copies one unless they are varied."""
 
 
 def label(run: Run, entries: Sequence[Entry], writer: str | None) -> list[str | None]:
