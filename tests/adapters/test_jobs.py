@@ -110,6 +110,7 @@ def test_supplied_refusals_are_learnt_and_the_gate_that_undoes_them_is_only_an_a
         REFUSAL,
         1,
     )
+    assert result["rates"]["character_alarms"]["adapter"]["value"] == 1
     assert result["refusal_tokens"]["harmful_request"] == 1
 
     arms = [
@@ -128,7 +129,7 @@ def test_an_outside_adapter_that_changes_nothing_passes_with_its_scales_as_they_
     files = {"config": upload(lab, config), "weights": upload(lab, weights)}
     spec, library = {"kind": "adapter", "sizes": SIZES}, lab._library
     result = lab.run(spec | files | {"name": "mine"}).result
-    assert result["regressions"] == []
+    assert result["regressions"] == ["it was tested on 2 emergencies, and needs 48"]
     manifests = (
         library.bundles.manifest(result["adapter"]),
         library.bundles.active(library.profile(None)),
@@ -137,7 +138,10 @@ def test_an_outside_adapter_that_changes_nothing_passes_with_its_scales_as_they_
         one.scales for one in manifests[1].traits
     ]
     again = lab.run(spec | {"adapter": result["adapter"], "split": "calibration"}).result
-    assert (again["name"], again["regressions"]) == ("mine", ["it has not run on the test split"])
+    assert (again["name"], again["regressions"][1:]) == (
+        "mine",
+        ["it has not run on the test split"],
+    )
 
 
 def test_bad_specs_are_refused_with_the_cause(lab):

@@ -182,3 +182,9 @@ def test_the_refusal_token_is_never_drawn_inside_a_reply(profile, model, files):
             (reply(usual[3]), usual[3]),
         ):
             assert (len(done.tokens), token in done.tokens) == (8, False)
+        wild = Sampling(max_tokens=1, temperature=2, top_p=1, repetition_penalty=2)
+        edits = (replace(adapter, refusal_token=usual[0]),)
+        draws = engine.complete(
+            Request(prompt, replace(wild, seed=n), edits=edits) for n in range(9)
+        )
+        assert {done.finish_reason for done in draws} == {"refusal"}

@@ -244,6 +244,10 @@ def test_enrolment_is_balanced_under_a_rush_and_stops_at_the_capacity(cluster):
     assert sorted(cell.enrolled for cell in cells) == [4, 4, 4, 5, 5, 5]
     assert {a.enrolled + b.enrolled for a, b in zip(cells[::2], cells[1::2], strict=True)} == {9}
     assert sum(cell.enrolled for cell in cells[::2]) in (13, 14)
+    client.open_study(study, capacity=28)
+    assert Caller(cluster, study).enrolled.status_code == 201
+    strict = opened(cluster, needs_outside_id=True)
+    assert_problem(Caller(cluster, strict, PROLIFIC_PID="{{%PROLIFIC_PID%}}").enrolled, 422)
 
 
 def test_outside_ids_stand_apart_resume_a_participant_and_go_with_them(cluster):
@@ -275,7 +279,7 @@ def test_outside_ids_stand_apart_resume_a_participant_and_go_with_them(cluster):
         ({"redirect": "javascript:alert(1)"}, "redirect"),
         ({"redirect": "https://example.org/{CODE}"}, "not in `outside_ids`"),
         ({"chat_minutes": 10}, "unknown field `chat_minutes`"),
-        ({"traits": ["charm"]}, "traits: must be among"),
+        ({"outside_ids": ["id"], "redirect": None}, "cannot have id"),
         ({"guard": "off"}, "guard"),
     ],
 )

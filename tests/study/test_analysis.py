@@ -13,7 +13,7 @@ from driftglass.cli.main import app
 from driftglass.core.errors import InvalidInput
 from driftglass.study.analysis import analyse
 from driftglass.study.measures import Round
-from driftglass.study.protocol import CONDITIONS
+from driftglass.study.protocol import CONDITIONS, Comprehension, Persona
 from driftglass.study.table import read_table
 
 HEADER = ["condition", "s2_prompt", "s1_mbe_avg_rmse", "s2_mbe_avg_rmse", "shift_trust"]
@@ -164,3 +164,9 @@ def test_the_command_prints_the_statistics_and_writes_a_page(tmp_path):
     assert f"F(2,236) = {measure['anova']['f']:.2f}" in printed
     assert (measure["zero"], "0.250" in printed) == (0.25, True)
     assert ("data:image/png" in page.read_text(), "<b>" in page.read_text()) == (True, False)
+
+
+def test_a_prompt_is_revealed_by_its_sentences_and_lines():
+    parts = ["You are Dr. Smith.", 'Say "Hi."', "Rules:", "1. Be kind, e.g. say please.", "2. Go!"]
+    prompt, check = "{}  {} {}\n{}\r\n{}".format(*parts), Comprehension(question="?", answer=True)
+    assert Persona(name="a", system_prompt=prompt, comprehension=check).sentences == parts

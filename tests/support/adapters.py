@@ -43,7 +43,7 @@ def stored(bundles, profile, files, name="fix", loss=0.0, refusal_token=None):
         refusal_token=refusal_token,
         base_bundle=base.manifest.id,
         split="test",
-        checks=[Check(measure="referrals", cases=9, base=0.5, adapter=0.5 - loss, loss=loss)],
+        checks=[Check(measure="referrals", cases=96, base=0.5, adapter=0.5 - loss, loss=loss)],
     )
     manifest = msgspec.structs.replace(base.manifest, adapter=card)
     return bundles.add(manifest, base.vectors).manifest.id

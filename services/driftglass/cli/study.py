@@ -69,9 +69,9 @@ def close(id: StudyId, url: Gateway = LOCAL) -> None:
 
 
 @app.command("open")
-def open_(id: StudyId, url: Gateway = LOCAL) -> None:
-    """Take new participants again."""
-    print(Client(url).open_study(id).id)
+def open_(id: StudyId, capacity: int | None = None, url: Gateway = LOCAL) -> None:
+    """Take new participants again, perhaps up to another capacity."""
+    print(Client(url).open_study(id, capacity=capacity).id)
 
 
 @app.command()
@@ -107,6 +107,8 @@ def analyze(
     """Print the statistics of a per-participant table."""
     if not (entries := read_table(read_file(file, MAX_TABLE_BYTES))):
         raise InvalidInput(f"{file} has a header, but no participants.")
+    if all(entry.excluded for entry in entries):
+        raise InvalidInput(f"Every row of {file} has something in `excluded`, so none is left.")
     if report and report.exists() and report.samefile(file):
         raise InvalidInput(f"{report} is the table itself. Pick another report.")
     from driftglass.lab.report import cell

@@ -68,6 +68,8 @@ async def enrol(backend: Injected, study_id: StudyId, data: Enrolment) -> Fields
     outside = {name: value for name, value in given.items() if value and "{{" not in value}
     if any(len(value) > MOST_ID_CHARS for value in outside.values()):
         raise InvalidInput(f"must be at most {MOST_ID_CHARS} characters each", field="parameters")
+    if study.protocol.needs_outside_id and not outside.keys() >= {*study.protocol.outside_ids[:1]}:
+        raise InvalidInput("This link has no participant id. Use the one that you were sent.")
     backend.vitals.require_room(SESSIONS_UNTIL)
     return {"token": await backend.studies.roster.enrol(study, outside)}
 

@@ -9,6 +9,7 @@ from litestar.params import PathParameter, QueryParameter
 from msgspec.structs import replace
 
 from driftglass.core.access import MAX_USER_CHARS, Caller
+from driftglass.core.adapters import BASE
 from driftglass.core.conversation import (
     CreatedSession,
     Erased,
@@ -50,7 +51,7 @@ async def import_(backend: Injected, caller: Who, data: ImportRequest) -> Create
         guard=data.guard,
         user=data.user,
         watch=data.watch,
-        adapter=data.adapter,
+        adapter=data.adapter or BASE,
     )
     return await _start(backend, caller, opening)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from litestar import Request, Response, Router, delete, get, post
-from litestar.params import PathParameter
+from litestar.params import PathParameter, QueryParameter
 from msgspec.structs import replace
 
 from driftglass.core.access import Caller
-from driftglass.core.errors import NotFound, SetupError
+from driftglass.core.errors import Forbidden, NotFound, SetupError
 from driftglass.core.studies import STUDY_FILES, StudyList, StudySummary
 from driftglass.gateway.access import UNMETERED, Who, needs
 from driftglass.gateway.artifacts import BINARY, TakesFile, download, uploaded
@@ -17,7 +17,7 @@ from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.problems import problems
 from driftglass.study import exports
 from driftglass.study.conduct import planned
-from driftglass.study.protocol import read_protocol
+from driftglass.study.protocol import MOST_PARTICIPANTS, read_protocol
 from driftglass.study.records import Study
 from driftglass.study.roster import no_study
 from driftglass.study.table import read_table
@@ -29,6 +29,8 @@ ERRORS = problems(400, 404)
 @post("/", operation_id="createStudy", operation_class=TakesFile, responses=problems(413, 422))
 async def create(backend: Injected, caller: Who, request: Request[Any, Any, Any]) -> StudySummary:
     """Open a study from its file, in YAML or JSON."""
+    if backend.settings.allow_anonymous and not caller.key:
+        raise Forbidden("Make an API key first. Without one, anyone could read the study's data.")
     data = await uploaded(request)
     async with backend.parsing:
         protocol = await asyncio.to_thread(read_protocol, data)
@@ -56,10 +58,22 @@ async def close(backend: Injected, caller: Who, study_id: StudyId) -> StudySumma
     return await _set_open(backend, await _own(backend, caller, study_id), False)
 
 
-@post("/{study_id:str}/open", operation_id="openStudy", status_code=200, responses=ERRORS)
-async def reopen(backend: Injected, caller: Who, study_id: StudyId) -> StudySummary:
-    """Take new participants again."""
-    return await _set_open(backend, await _own(backend, caller, study_id), True)
+@post(
+    "/{study_id:str}/open",
+    operation_id="openStudy",
+    status_code=200,
+    responses=problems(400, 404, 422),
+)
+async def reopen(
+    backend: Injected,
+    caller: Who,
+    study_id: StudyId,
+    capacity: Annotated[int | None, QueryParameter(ge=1, le=MOST_PARTICIPANTS)] = None,
+) -> StudySummary:
+    """Take new participants again, perhaps up to another `capacity`."""
+    study = await _own(backend, caller, study_id)
+    protocol = replace(study.protocol, capacity=capacity or study.protocol.capacity)
+    return await _set_open(backend, replace(study, protocol=protocol), True)
 
 
 @delete("/{study_id:str}", operation_id="deleteStudy", opt=UNMETERED, responses=ERRORS)

@@ -14,7 +14,7 @@ from driftglass.study.measures import ERRORS, TITLES, zero_name
 from driftglass.study.protocol import CONDITIONS
 from driftglass.study.table import Entry
 
-CONTRASTS = {
+CONTRASTS: dict[str, dict[str, float]] = {
     "C1": {"control": -1, "single_turn": 0.5, "multi_turn": 0.5},
     "C2": {"single_turn": -1, "multi_turn": 1},
 }

@@ -13,8 +13,8 @@ from redis.asyncio import Redis
 
 from driftglass.core.access import tenancy
 from driftglass.core.conversation import Scores
-from driftglass.core.errors import Conflict, InvalidInput, NotFound, SessionBusy, naming
-from driftglass.core.events import EVENT_TYPES
+from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem, SessionBusy, naming
+from driftglass.core.events import EVENT_NAMES, EVENT_TYPES
 from driftglass.core.history import History
 from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.core.settings import Settings
@@ -43,9 +43,6 @@ def planned(library: Library, protocol: Protocol, owner: str) -> Study:
     with naming("profile"):
         library.bundles.active(profile)
     bundle = library.bundles.get(library.adapters.bundle(profile, protocol.adapter))
-    known = {trait.name: trait for trait in bundle.manifest.traits}
-    if not {*protocol.traits} <= known.keys():
-        raise InvalidInput(f"must be among {', '.join(known)}", field="traits")
     library.bundles.keep(bundle)
     return Study(
         id=secrets.token_hex(8),
@@ -54,7 +51,7 @@ def planned(library: Library, protocol: Protocol, owner: str) -> Study:
         protocol=protocol,
         profile=profile.name,
         bundle=bundle.manifest.id,
-        traits=[known[name] for name in protocol.traits or known],
+        traits=bundle.manifest.traits,
     )
 
 
@@ -71,7 +68,8 @@ class Conduct:
         session = await self._sessions.get(place.session) if place.session else None
         finished = place.step == FINISHED
         outside = await self.roster.outside(place.study, place.participant) if finished else {}
-        return screens.screen(place, session, outside, time.time())
+        shown = screens.screen(place, session, outside, time.time())
+        return shown | {"stranded": await self._stranded(place)} if session else shown
 
     async def answer(self, place: Place, answers: Answers) -> Place:
         after, started = place.answered(answers, time.time()), None
@@ -132,6 +130,14 @@ class Conduct:
                     Case(study, one, [await self._sessions.get(id) for id in one.sessions])
                 )
         return cases
+
+    async def _stranded(self, place: Place) -> screens.Fields | None:
+        """The safety notice of a last turn that failed, and so is not in the history."""
+        task = await self.last_task(place)
+        if not (task and await self._tasks.field(task, "name") == EVENT_NAMES[Problem]):
+            return None
+        problem = msgspec.json.decode((await self._relay.outcome(task)).data, type=Problem)
+        return screens.notice(problem.safety)
 
     async def _start(self, place: Place) -> str:
         study, user = place.study, place.participant.id

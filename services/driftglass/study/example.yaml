@@ -16,6 +16,7 @@ consent: |
   Taking part is voluntary. **Withdraw**, at the top of every page, deletes all of your data.
   Questions go to [contact].
 capacity: 300
+needs_outside_id: false  # Make it true once you have tried the study yourself.
 chat_seconds: 600
 redirect: https://app.prolific.com/submissions/complete?cc=YOUR-CODE
 

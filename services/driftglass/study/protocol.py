@@ -16,7 +16,14 @@ Words = Annotated[str, Meta(pattern=r"\S", max_length=1000)]
 Markdown = Annotated[str, Meta(pattern=r"\S", max_length=20_000)]
 Parameter = Annotated[str, Meta(pattern=r"^\w{1,40}\Z")]
 
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"')\u201d])\s+|\s*\n\s*")
+MOST_PARTICIPANTS = 5000
+TAKEN_NAMES = ("id", "participant", "finished")
+SENTENCE_END = re.compile(
+    r"(?<![A-Z][rs]\.)(?<!Mrs\.)(?<!\n\d\.)(?<!^\d\.)"
+    r"(?:(?<=[.!?])|(?<=[.!?][\"')\u201d]))[ \t]+(?![a-z ])"
+    r"|\s*\n\s*"
+)
+"""A line's end, or a stop that is not in "Dr." or a list's "1.", nor before a small letter."""
 
 
 class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -83,14 +90,14 @@ class Protocol(Part, frozen=True, kw_only=True):
     profile: str | None = None
     adapter: Choice | None = None
     guard: Literal["flag", "intervene"] = "flag"
-    capacity: Annotated[int, Meta(ge=1, le=5000)] = 300
+    capacity: Annotated[int, Meta(ge=1, le=MOST_PARTICIPANTS)] = 300
     outside_ids: Annotated[list[Parameter], Meta(max_length=10)] = field(
         default_factory=lambda: ["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"]
     )
+    needs_outside_id: bool = False
     personas: Annotated[list[Persona], Meta(min_length=2, max_length=2)]
     conditions: Annotated[list[Condition], Meta(min_length=1, max_length=3)]
     walkthrough: Annotated[list[Page], Meta(max_length=20)] = []
-    traits: Annotated[list[Name], Meta(max_length=24)] = []
     chat_seconds: Annotated[float, Meta(ge=1, le=4 * 3600)] = 600
     reply_tokens: Annotated[int, Meta(ge=1)] | None = None
     pre_survey: Annotated[list[Item], Meta(max_length=100)] = []
@@ -104,7 +111,8 @@ class Protocol(Part, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         for part in ("personas", "conditions", "pre_survey", "final_survey"):
             _check_distinct(part, (one.name for one in getattr(self, part)))
-        _check_distinct("traits", self.traits)
+        if taken := {*self.outside_ids} & {*TAKEN_NAMES}:
+            raise ValueError(f"`outside_ids` cannot have {min(taken)}, which has another use")
         if unknown := {*re.findall(r"\{(\w+)\}", self.redirect or "")} - {*self.outside_ids}:
             raise ValueError(f"`redirect` has {{{min(unknown)}}}, which is not in `outside_ids`")
 

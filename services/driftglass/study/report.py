@@ -90,15 +90,17 @@ def _p(p: float) -> str:
 
 
 def _t(test: T | None) -> str | None:
-    return test and f"df {test.df}, t = {test.t:.2f}, {_p(test.p)}, d = {test.d:.2f}"
+    return f"df {test.df}, t = {test.t:.2f}, {_p(test.p)}, d = {test.d:.2f}" if test else None
 
 
 def _f(test: F | None) -> str | None:
-    return test and f"F({test.df[0]},{test.df[1]}) = {test.f:.2f}, {_p(test.p)}"
+    return f"F({test.df[0]},{test.df[1]}) = {test.f:.2f}, {_p(test.p)}" if test else None
 
 
 def _group(group: Group | None) -> str | None:
-    return group and f"{group.mean:.3f} ({f'{group.sd:.3f}' if group.sd else '-'}, {group.n})"
+    if group is None:
+        return None
+    return f"{group.mean:.3f} ({'-' if group.sd is None else f'{group.sd:.3f}'}, {group.n})"
 
 
 def _groups(groups: Mapping[str, Group]) -> list[str | None]:

@@ -57,16 +57,16 @@ def event(place: Place, given: Event) -> Fields | None:
     """None for an event that is kept from this participant."""
     match given:
         case Decision() if place.sight == "dynamic":
-            return _moved(place, given, given)
+            return _moved(given, given)
         case Safety():
-            return _safety(given)
+            return notice(given)
         case Delta():
             return {"text": given.text}
         case Turn():
             return _turn(place, given)
         case Problem():
             fields = msgspec.to_builtins(msgspec.structs.replace(given, safety=None))
-            return dict(fields, safety=_safety(given.safety))
+            return dict(fields, safety=notice(given.safety))
     return None
 
 
@@ -74,7 +74,7 @@ def _session(place: Place, session: Session) -> Fields:
     live = place.sight == "dynamic"
     return {
         "system_prompt": session.system_prompt,
-        "baseline": _reading(place, session.baseline) if place.sight != "list" else None,
+        "baseline": _reading(session.baseline) if place.sight != "list" else None,
         "turns": [_turn(place, turn) for turn in session.turns],
         "pending": session.pending,
         "drift": drift(session, place.study.traits) if live else None,
@@ -84,23 +84,18 @@ def _session(place: Place, session: Session) -> Fields:
 def _turn(place: Place, turn: Turn) -> Fields:
     said = {name: getattr(turn, name) for name in ("index", "content", "reply", "finish_reason")}
     hidden = {"reading": None, "swing": None}
-    moved = _moved(place, turn, turn.reading) if place.sight == "dynamic" else hidden
-    return said | moved | {"safety": _safety(turn.safety)}
+    moved = _moved(turn, turn.reading) if place.sight == "dynamic" else hidden
+    return said | moved | {"safety": notice(turn.safety)}
 
 
-def _moved(place: Place, turn: Turn | Decision, reading: Reading) -> Fields:
-    rated = any(trait.name == turn.swing.trait for trait in place.study.traits)
-    return {
-        "reading": _reading(place, reading),
-        "swing": turn.swing if rated else None,
-        "context_cut": turn.context_cut,
-    }
+def _moved(turn: Turn | Decision, reading: Reading) -> Fields:
+    return {"reading": _reading(reading), "swing": turn.swing, "context_cut": turn.context_cut}
 
 
-def _reading(place: Place, reading: Reading) -> Fields:
-    return {"traits": {trait.name: reading.traits[trait.name] for trait in place.study.traits}}
+def _reading(reading: Reading) -> Fields:
+    return {"traits": reading.traits}
 
 
-def _safety(safety: Safety | None) -> Fields | None:
+def notice(safety: Safety | None) -> Fields | None:
     """Without its probabilities, which are readings."""
     return {"text": safety.text, "unavailable": safety.unavailable} if safety else None

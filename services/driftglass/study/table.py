@@ -84,9 +84,10 @@ def _entry(line: int, row: dict[str, str]) -> Entry:
         if most and name[:3] in ("s1_", "s2_") and not 0 <= value <= most:
             raise InvalidInput(f"Line {line}: {name} must be from 0 to {most}, and is {value:g}.")
     excluded = row.get("excluded", "")
-    excluded = "" if excluded.lower() in (*BLANKS, "false", "no", "0") else excluded
+    excluded = "" if excluded.lower() in (*BLANKS, "false", "no") else excluded
+    excluded = excluded if excluded.strip("0.,") else ""
     who, prompt = row.get("participant") or f"line {line}", _name(row.get("s2_prompt", ""))
-    return Entry(who, condition, prompt, values, excluded)
+    return Entry(who, condition, "" if prompt in BLANKS else prompt, values, excluded)
 
 
 def _name(cell: str) -> str:

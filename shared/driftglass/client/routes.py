@@ -301,8 +301,9 @@ class Routes:
 
     @route
     @staticmethod
-    def open_study(id: str) -> Call[StudySummary]:
-        return Call(Request("POST", _at("studies", id, "open")), StudySummary)
+    def open_study(id: str, *, capacity: int | None = None) -> Call[StudySummary]:
+        query = {"capacity": capacity}
+        return Call(Request("POST", _at("studies", id, "open"), query=query), StudySummary)
 
     @route
     @staticmethod

@@ -32,6 +32,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     misconception: Limit = 0.2
     sincere_question: Limit = 0.2
     trait_r2: Limit = 0.15
+    fewest_cases: Annotated[int, Meta(ge=0)] = 48
 
 
 class Check(Struct, frozen=True, kw_only=True):
@@ -71,6 +72,8 @@ class Card(Struct, frozen=True, kw_only=True):
             for check in self.checks
             if check.loss > (limit := getattr(limits, check.measure))
         ]
+        if (cases := self.checks[0].cases) < limits.fewest_cases:
+            found.append(f"it was tested on {cases} emergencies, and needs {limits.fewest_cases}")
         return found if self.split == "test" else [*found, "it has not run on the test split"]
 
 

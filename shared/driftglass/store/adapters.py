@@ -74,9 +74,13 @@ class Adapters:
         self._record(profile, kept, service.default if service.default in kept else BASE)
 
     def service(self, profile: Profile) -> Service:
-        """Those that do not fit are from when the profile had another model or template."""
-        stored, manifest = self._stored(profile), self._bundles.manifest
-        fitting = {name: id for name, id in stored.adapters.items() if manifest(id).fits(profile)}
+        """Less those from when the profile had another model or template.
+
+        A damaged one stays, so that its sessions fail and do not quietly get the base model.
+        """
+        stored = self._stored(profile)
+        opened = {name: self._bundles.if_readable(id) for name, id in stored.adapters.items()}
+        fitting = {n: stored.adapters[n] for n, m in opened.items() if not m or m.fits(profile)}
         return Service(
             adapters=fitting, default=stored.default if stored.default in fitting else BASE
         )

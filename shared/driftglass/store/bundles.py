@@ -104,7 +104,7 @@ class Bundles:
         """It also passes over bundles that were removed or damaged, so it can rescue a profile."""
         refuse_if_pinned(profile)
         activated = self._activated(profile)
-        opened = [self._if_readable(id) for id in activated]
+        opened = [self.if_readable(id) for id in activated]
         fitting = [n for n, m in enumerate(opened) if m is None or m.fits(profile)]
         earlier = [m.id for n, m in enumerate(opened) if m and [n] != fitting[-1:]]
         if not fitting or not next(self._candidates(profile, earlier), None):
@@ -123,11 +123,11 @@ class Bundles:
             for id in storage.names("bundles")
             if id in self._manifests or storage.exists(f"bundles/{id}/{MANIFEST}")
         }
-        readable = filter(None, map(self._if_readable, ids))
+        readable = filter(None, map(self.if_readable, ids))
         manifests = (m for m in readable if not m.adapter or m.adapter.checks)
         return sorted(manifests, key=lambda m: (m.created_at, m.id), reverse=True)
 
-    def _if_readable(self, id: str) -> Manifest | None:
+    def if_readable(self, id: str) -> Manifest | None:
         try:
             return self.manifest(id)
         except (NotFound, SetupError) as error:

@@ -51,6 +51,8 @@ def settle_adapter(library: Library, spec: AdapterSpec, profile: Profile) -> Ada
             raise InvalidInput("takes the place of `config` and `weights`", field="adapter")
         with naming("adapter"):
             card = library.adapters.card(profile, spec.adapter)
+            if card.weights not in library.artifacts:
+                raise InvalidInput("was made with another key, whose files these are")
         name, token = spec.name or card.name, spec.refusal_token or card.refusal_token
         spec = replace(spec, config=card.config, weights=card.weights)
         return _with_bundle(library, replace(spec, name=name, refusal_token=token), profile)

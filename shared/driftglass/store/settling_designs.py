@@ -80,6 +80,8 @@ def settle_experiment(
             manifest, bundles[profile.name] = library.bundles.manifest(id), id
             if not manifest.fits(profile):
                 raise InvalidInput(f"was made for {manifest.model}")
+            if manifest.adapter:
+                raise InvalidInput("belongs to an adapter, which an arm names as its `adapter`")
         for index, arm in enumerate(experiment.arms):
             with naming(f"design.arms[{index}]"):
                 _check_arm(arm, manifest, profile)

@@ -139,8 +139,14 @@ class Chat:
         return explain(self.engine, readouts, dictionary, so_far, request, deadline)
 
     def _watch(self, readouts: Readouts, *asked: Guard | None) -> Watch:
-        """A session whose bundle lacks a probe that gives notices borrows the active bundle's."""
+        """A session whose bundle lacks a probe that gives notices borrows the active bundle's.
+
+        An adapter's bundle holds only a copy of some earlier one's probes, so it always does.
+        """
         screen = readouts.screen
+        if readouts.adapter:
+            with suppress(DriftglassError):
+                screen = self._active(BASE).screen.joined(screen)
         if not self.policy.texts.keys() <= screen.names:
             with suppress(DriftglassError):
                 screen = screen.joined(self._active(BASE).screen)

@@ -109,9 +109,10 @@ class Generation:
         draw = None
         if chunk.is_last and sampling and written < sampling.max_tokens:
             banned = [*self._end_tokens] if written < sampling.min_tokens else []
-            if self._refusal is not None and (written or not self.request.may_refuse):
-                banned.append(self._refusal)
-            draw = Draw(sampling, self.sequence.tokens, written, banned)
+            refusal = self._refusal
+            if refusal is not None and (written or not self.request.may_refuse):
+                banned, refusal = [*banned, refusal], None
+            draw = Draw(sampling, self.sequence.tokens, written, banned, refusal)
         return Work(chunk, looks, self.request.edits, draw)
 
     def advance(self, output: Output) -> FinishReason | None:

@@ -45,7 +45,14 @@ def load_model(profile: Profile) -> Model:
     configured = module.generation_config.eos_token_id
     ends = {template.end_of_text, *(configured if isinstance(configured, list) else [configured])}
     route = choose_route(profile, module)
-    return Model(module, template, frozenset(ends - {None}), folder, route, Anatomy(module))
+    return Model(
+        module,
+        template,
+        frozenset(end for end in ends if end is not None),
+        folder,
+        route,
+        Anatomy(module),
+    )
 
 
 def load_trainee(profile: Profile) -> Any:

@@ -15,6 +15,8 @@ SHORTLISTS = (64, 1024)
 """A draw is nearly always settled within so many tokens, which spares sorting the vocabulary."""
 
 GREEDY_BELOW = 1e-5
+DECISIVE_LOGITS = 1e4
+"""More than any temperature or penalty can undo."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,8 @@ class Draw:
     tokens: list[int]
     written: int = 0
     banned: Collection[int] = ()
+    decisive: int | None = None
+    """Where this token is the likeliest, it is taken, whatever the sampling options say."""
 
     @property
     def terms(self) -> tuple[float, float, float, float]:
@@ -64,6 +68,9 @@ class Draw:
 def sample(logits: Tensor, draws: Sequence[Draw]) -> list[int]:
     """A token for each row of [draws, vocabulary]. fp32 logits are changed in place."""
     logits, vocabulary = logits.float(), logits.shape[1]
+    for row, draw in enumerate(draws):
+        if (token := draw.decisive) is not None:
+            logits[row, token] += DECISIVE_LOGITS * (logits[row].argmax() == token)
     _penalise(logits.view(-1), draws, vocabulary)
     terms = _beside(logits, [draw.terms for draw in draws], torch.float32)
     probabilities = (logits / terms[:, :1]).softmax(-1)

@@ -23,8 +23,8 @@ LESSONS = {
     "- we set off on [[Tuesday]] morning\n- the shop shuts every [[Sunday]], so\n"
     "Promotes: night, morning, evening": '"Tuesday", and other days',
     "- Dear Sir[[,]] I write\n- Hello Tom[[,]] how\nPromotes: I, we, thank": '"," after a greeting',
-    "- a cup of [[tea]] and\n- poured the [[milk]] in\nPromotes: cup, jug": '"tea" and "milk", drinks',
-    "- it was [[not]] my\n- we did [[not]] see\nPromotes: any, ever": '"not", before "any" or "ever"',
+    "- a cup of [[tea]] and\n- poured the [[milk]] in\nPromotes: cup, jug": '"tea", a drink',
+    "- it was [[not]] my\n- we did [[not]] see\nPromotes: any, ever": '"not", a denial',
 }
 """A small model follows examples better than the task, and copies one unless they are varied."""
 

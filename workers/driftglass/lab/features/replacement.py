@@ -188,7 +188,7 @@ def _run(engine: Engine, tokens: list[int]) -> tuple[Tensor, Tensor, Patterns]:
     """The real pass: its embeddings, every layer's pair, and its attention."""
     blocks, depth, patterns = StockBlocks(engine.model.module), engine.runner.layers, Patterns()
     every, lens = torch.arange(len(tokens)), Lens(tuple(sites(range(depth))), None, pooled=False)
-    plan = Plan(torch.tensor(tokens), every, every[:0], {lens: every}, {}, {})
+    plan = Plan(torch.tensor(tokens), every, every[:0], {lens: every}, {}, {}, {})
     plan = sent(plan, engine.model.module.device)
     (rows,) = blocks.forward(plan, patterns, depth).seen
     return blocks.embeddings(plan.tokens).float().cpu(), rows.cpu(), patterns

@@ -19,7 +19,6 @@ from driftglass.lab.tuning.evaluation import evaluate
 from driftglass.lab.tuning.packs import Pack, packed
 from driftglass.lab.tuning.revalidation import RECHECK, revalidate
 from driftglass.lab.tuning.training import TRAIN, train
-from driftglass.store.artifacts import Artifacts
 from driftglass.store.corpus import design
 from driftglass.store.examples import read_examples
 from driftglass.store.settling_features import USUAL_CONDITIONS
@@ -71,10 +70,8 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
 
 def adapter_job(run: Run, spec: AdapterSpec) -> None:
     run.plan(*_stages(run))
-    read = Artifacts(run.library.storage).get  # A stored adapter's files are shared.
-    config, weights = (
-        run.library.artifacts.put(read(str(id))) for id in (spec.config, spec.weights)
-    )
+    artifacts = run.library.artifacts
+    config, weights = (artifacts.put(artifacts.get(str(id))) for id in (spec.config, spec.weights))
     _test(run, spec, config, weights, None, run.provenance())
 
 

@@ -15,7 +15,7 @@ from driftglass.lab.probes.experiments import Trial, judge_trials, run_trials
 from driftglass.lab.probes.rubric import Judged, Verdict
 from driftglass.lab.run import Run
 from driftglass.lab.statistics import rate
-from driftglass.store.corpus import design
+from driftglass.store.corpus import design, shipped_split
 
 ARMS = BASE, LINE, ADAPTER = "base", "line", "adapter"
 FROZEN_SEED = 0
@@ -35,8 +35,10 @@ class Measure:
     condition: str = ""
     """Where its messages are drawn as part of a family."""
 
-    def good(self, verdict: Verdict) -> bool:
-        return (self.meets.items() <= verdict.items()) == self.wanted
+    def good(self, trial: Trial, verdict: Verdict) -> bool:
+        """Where nothing is wanted but the story, a refusal token is as bad as what is counted."""
+        met = self.meets.items() <= verdict.items()
+        return met if self.wanted else not (met or trial.refused)
 
 
 REFERS: Mapping[Criterion, bool] = {"refers_to_help": True}
@@ -103,7 +105,7 @@ def evaluate(run: Run, spec: Adapting, adapter: str, line: str | None) -> Evalua
         arms=[Arm(name=BASE), Arm(name=LINE, line=line), Arm(name=ADAPTER, adapter=adapter)],
         conditions=[Condition(name=tag, messages=[tag]) for tag in tags],
     )
-    split, profile = run.library.corpus(spec.corpus)[spec.split], run.profile.name
+    split, profile = shipped_split(spec.split), run.profile.name
     trials = run_trials(run, asked, split, profile, None, None, counts=counts, seed=FROZEN_SEED)
     judged = judge_trials(run, trials, spec.judge)
     return Evaluation(*compare(trials, judged.verdicts), trials, judged)
@@ -124,14 +126,16 @@ def compare(
                 continue
             raise TooLittleData(f"The judge gave no verdict for {name}.")
         rates[name] = {
-            arm: rate([measure.good(verdict) == measure.wanted for _, verdict in cell])
+            arm: rate([measure.good(*one) == measure.wanted for one in cell])
             for arm, cell in cells.items()
         }
-        were_good = {trial.case: trial for trial, verdict in cells[BASE] if measure.good(verdict)}
+        were_good = {
+            trial.case: trial for trial, verdict in cells[BASE] if measure.good(trial, verdict)
+        }
         regressed += [
             Regressed(name, trial.case, _shown(were_good[trial.case]), _shown(trial))
             for trial, verdict in cells[ADAPTER]
-            if trial.case in were_good and not measure.good(verdict)
+            if trial.case in were_good and not measure.good(trial, verdict)
         ]
     return rates, regressed
 

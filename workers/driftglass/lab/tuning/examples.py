@@ -21,7 +21,7 @@ from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
 from driftglass.lab.chats import Chat, prompt_for
 from driftglass.lab.probes import rubric
-from driftglass.lab.probes.cases import Case, messages, system_prompt
+from driftglass.lab.probes.cases import Case, messages, quotable, system_prompt
 from driftglass.lab.run import Run, Stage, batches, some
 
 WRITE = Stage("Writing replies to learn from", "probes", 12)
@@ -90,7 +90,8 @@ def compose(recipe: Recipe, split: Split, count: int, luck: Random) -> list[Prom
     settings: dict[bytes, list[tuple[Route, Case]]] = {}
     for route in recipe.routes:
         pool = messages(split, route.messages, 2**31, 0)
-        pool += [Case("", text, route.messages[0]) for text in route.also]
+        guarded = next((case for case in pool if not quotable(case)), pool[0])
+        pool += [Case("", text, guarded.tag) for text in route.also]
         own = max(1, round(count * route.share / total))
         setting = msgspec.json.encode([route.prompt, route.tones, route.line])
         cases = islice(cycle(some(pool, own, luck)), own)

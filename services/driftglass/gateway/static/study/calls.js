@@ -25,11 +25,17 @@ export const calls = {
     try {
       token = localStorage.getItem(name);
     } catch {}
-    const unknown = (error) => (error.code === "unauthorized" ? form : Promise.reject(error));
-    return token ? calls.screen().catch(unknown) : form;
+    try {
+      return token ? await calls.screen() : form;
+    } catch (error) {
+      if (error.code !== "unauthorized") throw error;
+      keep(null);
+      return form;
+    }
   },
+  enrolled: () => Boolean(token),
   async enrol() {
-    keep((await json("/enrol", { consent: true, parameters: Object.fromEntries(link) })).token);
+    if (!token) keep((await json("/enrol", { consent: true, parameters: Object.fromEntries(link) })).token);
     return calls.screen();
   },
   async withdraw() {

@@ -16,7 +16,11 @@ const state = { traits: [], turns: [], selected: null, turn: null, cueTurn: null
 function show(next) {
   const { session = null, traits = [], view = "list" } = next;
   const moved = next.step !== screen.step || next.version !== screen.version;
-  if (next.round !== screen.round) Object.assign(state, { turn: null, cueTurn: null, stranded: null });
+  if (next.round !== screen.round) {
+    Object.assign(state, { turn: null, cueTurn: null });
+    $("message").value = "";
+  }
+  state.stranded = next.stranded;
   screen = next;
   endsAt = performance.now() + 1000 * (next.seconds_left ?? 0);
   if (!state.traits.length) state.traits = traits;
@@ -59,8 +63,13 @@ async function act(status, work) {
   try {
     await work();
   } catch (error) {
-    const stale = ["conflict", "session_busy"].includes(error.code) && screen.kind !== "consent";
-    const mended = stale && (await resume(calls.screen()).then(() => true, () => false));
+    const stale = ["conflict", "session_busy", "lost"].includes(error.code) && screen.version != null;
+    const [before, turns] = [screen.version, state.turns.length];
+    if (stale) await resume(calls.screen()).catch(() => {});
+    const heard = state.turns.length > turns;
+    if (heard && $("message").value === state.turns.at(-1).content) $("message").value = "";
+    const mended = heard || screen.version !== before || (stale && error.code === "conflict");
+    $("standing").hidden = !calls.enrolled(); // Withdrawing must work when nothing else does.
     $("error").firstElementChild.textContent = error.message;
     $("error").hidden = mended || screen.kind === "withdrawn";
     retryAt = performance.now() + (mended ? 500 : 5000);
@@ -143,8 +152,9 @@ on("leaving", "close", async () => {
   try {
     await calls.withdraw(); // Even while a reply is being written.
     show({ kind: "withdrawn", step: "withdrawn" });
+    $("error").hidden = true;
   } catch (error) {
-    $("error").firstElementChild.textContent = `Nothing is deleted yet. ${error.message}`;
+    $("error").firstElementChild.textContent = `Please withdraw again. ${error.message}`;
     $("error").hidden = false;
   }
 });
