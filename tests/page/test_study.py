@@ -31,7 +31,7 @@ people = (f"person{number}" for number in count())
 def cluster(new_cluster):
     """Its guard fires at every message, and its ordinary sessions are gone in a second."""
     with new_cluster(danger_bias=99, session_ttl_seconds=1, user_rate=10_000) as cluster:
-        cluster.start(gateways=2).api = api_at(cluster.urls[0])
+        cluster.api = api_at(cluster.start(gateways=2).urls[0])
         with connect(cluster.settings["redis_url"]) as cluster.store:
             yield cluster
 
