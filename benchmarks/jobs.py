@@ -1,4 +1,4 @@
-"""Validation's speed beside batched plain transformers, and extraction's memory by rollouts.
+"""Validation's speed beside batched plain transformers, and how jobs' memory grows with their data.
 
 Run it with `make benchmark-jobs`, on an otherwise idle machine.
 """
@@ -8,6 +8,7 @@ import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import msgspec
@@ -67,12 +68,36 @@ def validate_plainly(profile, chats, directions):
     return time.perf_counter() - start, torch.cat(rows)
 
 
-def extraction_peak(profile, rollouts):
-    sizes = {"questions": 20, "rollouts": rollouts, "reply_tokens": 12, "min_kept": 1}
-    with tempfile.TemporaryDirectory() as folder, Lab(profile, data_dir=folder) as lab:
-        spec = {"kind": "extract", "traits": ["sophistication"], "replies": "rollouts"}
-        counts = lab.run(spec | {"sizes": sizes}).result["replies"]["sophistication"]
-    return counts["written"], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+def measured(profile, folder, spec):
+    with Lab(profile, data_dir=folder) as lab:
+        return lab.run(spec).result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+
+
+def apart(profile, folder, **spec):
+    """A job's result and peak memory in GB, from a process of its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(measured, profile, folder, spec).result()
+
+
+def extraction_memory(run):
+    for rollouts in (1, 4):
+        sizes = {"questions": 20, "rollouts": rollouts, "reply_tokens": 12, "min_kept": 1}
+        result, peak = run(
+            kind="extract", traits=["sophistication"], replies="rollouts", sizes=sizes
+        )
+        written = result["replies"]["sophistication"]["written"]
+        print(f"Extraction from {written} rollouts: peak memory {peak:.2f} GB", flush=True)
+
+
+def atlas_memory(run):
+    small = {"dictionary_tokens": 2000, "dictionary_checks": 2, "reply_tokens": 4}
+    trained, _ = run(kind="dictionary", layers=[10, 15, 20], sizes=small)
+    for messages in (4, 16):
+        sizes = small | {"atlas_messages": messages, "atlas_features": 1}
+        result, peak = run(
+            kind="atlas", dictionary=trained["dictionary"], design="tone", sizes=sizes
+        )
+        print(f"Atlas of {result['conversations']} chats: peak memory {peak:.2f} GB", flush=True)
 
 
 def main():
@@ -83,10 +108,9 @@ def main():
     args = parser.parse_args()
 
     # First, since a child's peak counts its parent's size at the time.
-    for rollouts in (1, 4):
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            written, peak = process.submit(extraction_peak, args.memory_profile, rollouts).result()
-        print(f"Extraction from {written} rollouts: peak memory {peak / 1e9:.2f} GB", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for measure in (extraction_memory, atlas_memory):
+            measure(partial(apart, args.memory_profile, folder))
 
     profile, chats = load_profiles()[args.profile], ladder(args.prompts)
     depth, width = shape_of(profile)

@@ -15,6 +15,7 @@ import torch
 
 from driftglass.core.conversation import Message
 from driftglass.core.errors import SetupError
+from driftglass.engine.anatomy import dense
 from driftglass.engine.engine import Engine
 from driftglass.engine.fetching import fetch
 from driftglass.engine.generation import Request
@@ -43,7 +44,11 @@ def test_each_precision_answers_in_a_batch_and_reads_close_to_fp32(
         taps = {"at": Tap.at([15], len(prompt) - 1)}
         request = Request(prompt, Sampling(max_tokens=10, temperature=0), taps)
         completion, _ = engine.complete([request, Request(list(range(500, 560)), request.sampling)])
-    assert isinstance(engine.model.module.get_decoder().layers[0].mlp.up_proj, linear)
+    own, exact = (
+        m.get_decoder().layers[0].mlp.up_proj for m in (engine.model.module, oracle.model)
+    )
+    assert isinstance(own, linear)
+    assert (dense(own) - exact.weight).norm() < 0.15 * exact.weight.norm()
     assert "Paris" in completion.text
     expected = oracle.residuals(prompt, 15)[-1]
     assert torch.cosine_similarity(completion.taps["at"][0, 0], expected, dim=0) > closeness

@@ -12,7 +12,7 @@ from driftglass.core.errors import ModelFailure
 from driftglass.engine import routes
 from driftglass.engine.kernels import packing
 from driftglass.engine.kernels.library import compile_kernels
-from tests.support.routes import Mixed, small_profile
+from tests.support.routes import Mixed, check_rewrite, small_profile
 
 pytestmark = pytest.mark.skipif(
     not torch.cpu.get_capabilities().get("avx2"), reason="The kernels need AVX2."
@@ -66,6 +66,10 @@ def test_readings_and_logits_are_those_of_plain_transformers(architecture, heads
     rows = torch.randn(19, module.config.hidden_size)
     expected = module.lm_head(module.model.norm(rows))
     torch.testing.assert_close(engine.runner.logits(rows), expected, atol=1e-3, rtol=0)
+
+
+def test_the_middle_of_a_layer_is_read_and_rewritten(mixed):
+    check_rewrite(mixed.module, routes.kernel_route(mixed.module), 1e-3)
 
 
 def test_batch_mates_chunks_cache_and_threads_change_no_bit(mixed, architecture, monkeypatch):

@@ -14,7 +14,7 @@ from benchmarks.random_models import SMALL, in_8_bit, random_module
 from driftglass.engine.gpu.cuda import Cuda
 from driftglass.engine.gpu.tables import bucket
 from driftglass.engine.routes import check, choose_route, paged_route, plain_route
-from tests.support.routes import CONTEXT_TOKENS, Mixed, small_profile
+from tests.support.routes import CONTEXT_TOKENS, Mixed, check_rewrite, small_profile
 
 CONFIGS = {
     "llama": hf.LlamaConfig(**SMALL),
@@ -79,6 +79,10 @@ def test_padded_and_replayed_steps_read_and_steer_like_plain_transformers(kind, 
     with mixed.engine(route) as engine:
         mixed.check(engine.complete(mixed.requests), 0.03 if device == "cuda" else 1e-4)
     assert bool(engine.runner.decoder.recordings) == records
+
+
+def test_the_middle_of_a_layer_is_read_and_rewritten(device):
+    check_rewrite(*paged("llama", device), 0.05 if device == "cuda" else 1e-4)
 
 
 def test_a_step_that_was_recorded_runs_none_of_the_models_python(device):

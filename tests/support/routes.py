@@ -10,10 +10,11 @@ from driftglass.chat.meter import Gauge, Meter
 from driftglass.chat.reply import turn_taps
 from driftglass.core.profiles import Profile
 from driftglass.engine.adapter import PROJECTIONS, Adapter, LowRank
-from driftglass.engine.edits import Edit
+from driftglass.engine.edits import Edit, Rewrite
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
+from driftglass.engine.taps import Tap, middle
 
 CONTEXT_TOKENS = 1024
 LAYER, EDITED = 2, 1
@@ -89,3 +90,27 @@ class Mixed:
             oracle(torch.tensor([request.prompt + reply]))
         cosines = torch.cosine_similarity(states[blocks[LAYER]], self._trait[None])
         return torch.stack([cosines, states[blocks[EDITED]] @ self._gauge], 1)
+
+
+def check_rewrite(module, route, tolerance):
+    """A Llama's MLP is doubled from mid-prompt on, and the next layer is read at its middle."""
+    doubled = Rewrite(EDITED, lambda pair, _: pair[:, 1] - pair[:, 0], b"doubled", start=20)
+    taps = {"": Tap.each([middle(LAYER)], 0)}
+    requests = [
+        Request([*range(40)], Sampling(max_tokens=4, seed=0), taps, edits=edits)
+        for edits in ((doubled,), ())
+    ]
+    with Engine(small_profile(), as_model(module, route)) as engine:
+        completions = engine.complete(requests)
+
+    oracle = random_module(module.config, "cpu", torch.float32, "sdpa")
+    oracle.load_state_dict(module.state_dict())
+    blocks, seen = oracle.get_decoder().layers, []
+    blocks[LAYER].post_attention_layernorm.register_forward_pre_hook(lambda _, x: seen.append(*x))
+    for request, done in zip(requests, completions, strict=True):
+        tokens = torch.tensor([request.prompt + done.tokens])
+        factors = 1 + (torch.arange(tokens.shape[1])[:, None] >= doubled.start) * len(request.edits)
+        with blocks[EDITED].mlp.register_forward_hook(lambda *io, by=factors: io[2] * by):
+            oracle(tokens)
+        gaps = (done.taps[""][:, 0] - seen[-1][0]).norm(dim=1) / seen[-1][0].norm(dim=1)
+        assert gaps.max() < tolerance

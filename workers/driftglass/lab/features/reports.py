@@ -75,7 +75,11 @@ def contrasts(report: Report, found: Atlas) -> None:
     for entry in found.features:
         for name in entry.sets:
             sets.setdefault(name, []).append(entry.feature)
-    report.result |= {"contrasts": found.contrasts, "sets": sets}
+    report.result |= {
+        "conversations": found.conversations,
+        "contrasts": found.contrasts,
+        "sets": sets,
+    }
     report.sections.append(
         Section(
             "Contrasts",
