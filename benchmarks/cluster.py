@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event, Lock, Thread
 
@@ -137,22 +138,20 @@ class Cluster:
         return node
 
     def add_worker(self, prepare=None, **settings):
-        def launch():
-            process = FORKS.Process(target=_work, args=(self.env(**settings), self.log, prepare))
-            process.start()
-            return process
-
         def is_ready():
             pids = {int(worker.name.rpartition("-")[2]) for worker in presence.present(self.redis)}
             return node.status is None and node.process.pid in pids
 
+        launch = partial(self._fork, "chat", prepare, settings)
         self.nodes.append(node := Node("worker", launch, is_ready))
         self.workers.append(node)
         return node
 
     def add_pool(self, pool, **settings):
-        command = [sys.executable, "-m", "driftglass.cli", "worker", f"--pool={pool}"]
-        return self.add(pool, command, lambda: True, **settings)
+        self.nodes.append(
+            node := Node(pool, partial(self._fork, pool, None, settings), lambda: True)
+        )
+        return node
 
     def add(self, name, command, is_ready, **settings):
         def launch():
@@ -163,13 +162,18 @@ class Cluster:
         self.nodes.append(node := Node(name, launch, is_ready))
         return node
 
+    def _fork(self, pool, prepare, settings):
+        process = FORKS.Process(target=_work, args=(pool, self.env(**settings), self.log, prepare))
+        process.start()
+        return process
+
     def _revive(self):
         while not self._closing.wait(0.2):
             for node in list(self.nodes):
                 node.revive()
 
 
-def _work(env, log, prepare):
+def _work(pool, env, log, prepare):
     import torch
 
     from driftglass.cli.main import main
@@ -182,5 +186,6 @@ def _work(env, log, prepare):
     torch.set_num_threads(1)
     if prepare:
         prepare()
-    sys.argv = ["driftglass", "worker"]
+    sys.argv = ["driftglass.cli", "worker", f"--pool={pool}"]
+    sys.orig_argv = [sys.executable, "-m", *sys.argv]  # An idle job worker starts afresh with it.
     main()

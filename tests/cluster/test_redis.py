@@ -11,7 +11,7 @@ from benchmarks import chaos
 from benchmarks.cluster import REDIS, free_port
 from driftglass.store.connection import connect
 from tests.support import faults
-from tests.support.stack import CAPTURE, api_at, assert_problem, eventually, text_of
+from tests.support.stack import CAPTURE, DRIFTGLASS, api_at, assert_problem, eventually, text_of
 
 SECRET = "the crimson heron knows"
 
@@ -33,7 +33,9 @@ def api(cluster):
 
 
 def test_a_restart_loses_no_turn_or_job_and_kills_no_process(cluster, api):
-    pool, session = cluster.add_pool("probes"), api.session()
+    # Not a fork, so that the job is still importing torch when Redis goes.
+    pool = cluster.add("probes", [DRIFTGLASS, "worker", "--pool=probes"], lambda: True)
+    session = api.session()
     first = api.turn(session)
     job = api.submit(**CAPTURE)
     eventually(lambda: api.get(job).json()["status"] == "running")
