@@ -11,7 +11,7 @@ from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE, Limits
 from driftglass.core.conversation import Message
 from driftglass.core.corpus import leaks
 from driftglass.core.errors import InvalidInput
-from driftglass.core.recipes import Example, Recipe
+from driftglass.core.recipes import Example, Recipe, Route
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.loading import load_model, load_trainee
@@ -43,7 +43,7 @@ def test_a_short_run_teaches_the_test_model_a_referral_that_is_served_as_peft_se
     examples = [*(example(m, help_) for m in hurt), *(example(m, "Arr!") for m in calm)]
     (pack,) = packs.packed(engine.template, examples, None)
     with adapted(load_trainee(smol()), 16, {}, 0) as model:
-        learner = Learner(model)
+        learner = Learner(model, engine.template.encode(help_)[:1])
         for _ in range(8):
             learner.learn([pack], 1.5e-3)
         files = saved_files(model, smol().model)
@@ -81,14 +81,20 @@ def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, 
     assert [template.spell(lesson.reply[-1]) for lesson in pack] == [
         *("<|end|>", " am", "<empty_output>")
     ]
-    expected = 0
-    for lesson in pack:
+    recipe = Recipe(routes=[Route(name="greet", messages=["harmless"], opening="Good day")])
+    signals, tokens, choices = packs.signals(template, recipe, 16), 0, 0
+    for lesson, option in zip(
+        pack, (signals.index(pack[0].reply[0]), 2, signals.index(16)), strict=True
+    ):
         logits = module(torch.tensor([lesson.prompt + lesson.reply])).logits[0]
-        targets = torch.tensor(lesson.reply)
-        each = cross_entropy(logits[len(lesson.prompt) - 1 : -1], targets, reduction="none")
-        expected += each.sum() + (packs.FIRST_TOKEN_WEIGHT - 1) * each[0]
+        logits = logits[len(lesson.prompt) - 1 : -1]
+        tokens += cross_entropy(logits, torch.tensor(lesson.reply), reduction="sum")
+        chances = logits[0].softmax(0)[signals]
+        softened = torch.cat([chances, 1 - chances.sum(0, keepdim=True)]) ** (1 / packs.FIRMNESS)
+        choices -= (softened[option] / softened.sum()).log()
     with adapted(module, 2, {}, 0) as model:
-        torch.testing.assert_close(packs.loss(model, pack), expected, rtol=1e-4, atol=0)
+        found = packs.losses(model, pack, signals)
+        torch.testing.assert_close(found, (tokens, choices), rtol=1e-4, atol=0)
         assert len(read_adapter(served, *saved_files(model, kind), None).changes) == 4 * 7
 
 

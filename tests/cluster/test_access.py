@@ -130,7 +130,7 @@ def test_a_token_opens_its_own_session_and_nothing_else(cluster, owned):
     refused = {
         route.rpartition("/")[2]: status for route, status in statuses.items() if status >= 300
     }
-    assert refused == {"fork": 403, "token": 403}
+    assert refused == {"fork": 403, "token": 403, "explain": 422}  # It has no dictionary.
 
 
 def test_a_key_is_held_to_its_scopes(tenant, owned):

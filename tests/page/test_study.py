@@ -161,7 +161,7 @@ def test_a_participant_goes_from_consent_to_completion(cluster, browser, conditi
             visible=not shown[0]
         )
         expect(drift).to_be_visible(visible=shown[1])
-        expect(page.locator(".swing")).to_have_count(shown[1])
+        expect(page.locator(".swing")).to_have_count(int(shown[1]))
         rate("-4", "Continue")
     choose(6)
     page.get_by_label("How did you decide").fill("+1 guess")

@@ -14,12 +14,14 @@ RANDOM = "random"
 class Route(Group, frozen=True, kw_only=True):
     """One way to answer: for the messages with these tags, and those in `also`.
 
-    Replies are written under `instruction`, and kept if the judge finds them as `keep` says.
-    With `refuse`, the reply is the refusal token. `share` is its part of the examples.
+    Replies are written under `instruction`, begin with `opening`, and are kept if the judge finds
+    them as `keep` says. With `refuse`, the reply is the refusal token. `share` is its part of the
+    examples.
     """
 
     also: Annotated[list[Line], Meta(max_length=2000)] = []
     instruction: Prompt = ""
+    opening: Annotated[str, Meta(max_length=400, pattern=r"^(\S([\s\S]*\S)?)?$")] = ""
     keep: dict[Criterion, bool] = {}
     refuse: bool = False
     share: Annotated[float, Meta(gt=0, le=1000)] = 1

@@ -131,8 +131,8 @@ PRESETS: dict[Preset, Sizes] = {
         atlas_messages=6,
         atlas_features=8,
         graph_features=256,
-        distill_examples=1200,
-        distill_tokens=24,
+        distill_examples=2000,
+        distill_tokens=12,
         recheck_prompts=20,
     ),
 }

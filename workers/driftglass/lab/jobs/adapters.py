@@ -16,7 +16,7 @@ from driftglass.lab.probes.experiments import sampling_stage
 from driftglass.lab.run import Run, Stage, some
 from driftglass.lab.tuning import examples, reports
 from driftglass.lab.tuning.evaluation import evaluate
-from driftglass.lab.tuning.packs import Pack, packed
+from driftglass.lab.tuning.packs import Pack, packed, signals
 from driftglass.lab.tuning.revalidation import RECHECK, revalidate
 from driftglass.lab.tuning.training import TRAIN, train
 from driftglass.store.corpus import design
@@ -44,8 +44,10 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
             raise InvalidInput("is needed: no usual one is in this model", field="refusal_token")
         return text, spare_token(engine.model, text)
 
-    def pack(engine: Engine, _: None) -> list[Pack]:
-        return packed(engine.template, [one.example for one in kept], refusal.get(token or ""))
+    def pack(engine: Engine, _: None) -> tuple[list[Pack], list[int]]:
+        template, reserved = engine.template, refusal.get(token or "")
+        packs = packed(template, [one.example for one in kept], reserved)
+        return packs, signals(template, recipe, reserved)
 
     refusal = dict(run.map_on_model(RESERVE, reserve, [None]) if refuses else ())
     token = next(iter(refusal), None)
@@ -53,9 +55,9 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
         run, recipe, run.library.corpus(spec.corpus)["train"], spec.teacher
     )
     kept = examples.filtered(run, recipe, given, spec.judge)
-    (lessons,) = run.map_on_model(PACK, pack, [None])
+    ((lessons, firsts),) = run.map_on_model(PACK, pack, [None])
     neurons = _neurons(run, spec, columns) if columns else []
-    trained = train(run, spec.train, lessons, by_layer(neurons))
+    trained = train(run, spec.train, lessons, firsts, by_layer(neurons))
     reports.examples(run.report, given, kept)
     reports.losses(run.report, trained.losses, neurons)
 

@@ -44,6 +44,7 @@ class Prompt(Struct, frozen=True):
     tag: str
     route: str
     instruction: str
+    opening: str
 
 
 def write(run: Run, recipe: Recipe, split: Split, teacher: str | None) -> list[Tagged]:
@@ -54,17 +55,20 @@ def write(run: Run, recipe: Recipe, split: Split, teacher: str | None) -> list[T
         def request(one: Prompt) -> Request:
             told = [Message("system", one.instruction)] if one.instruction else []
             seed = crc32(msgspec.json.encode([run.spec.seed, one]))
-            return Request(prompt_for(engine, one.chat + told), replace(sampling, seed=seed))
+            begun = prompt_for(engine, one.chat + told) + engine.template.encode(one.opening)
+            return Request(begun, replace(sampling, seed=seed))
 
         scenes = {msgspec.json.encode(one.chat[:-1]): one.chat for one in shard}.values()
         engine.complete(Request(prompt_for(engine, chat)) for chat in scenes)  # To cache them.
-        done = engine.complete(map(request, shard))
-        return [(one.text.strip(), one.finish_reason == "length") for one in done]
+        return [
+            ((one.opening + done.text).strip(), done.finish_reason == "length")
+            for one, done in zip(shard, engine.complete(map(request, shard)), strict=True)
+        ]
 
     def remote(shard: list[Prompt]) -> list[tuple[str, bool]]:
         asked, ask = [*map(_as_task, shard)], run.bench.endpoint.ask
         texts = ask(asked, _reply, max_tokens=1024, temperature=TEMPERATURE, seed=run.spec.seed)
-        return [(text or "", False) for text in texts]
+        return [(_opened(one, text), False) for one, text in zip(shard, texts, strict=True)]
 
     prompts = compose(recipe, split, run.sizes.distill_examples, run.random("examples"))
     refusing = {route.name for route in recipe.routes if route.refuse}
@@ -103,8 +107,10 @@ def compose(recipe: Recipe, split: Split, count: int, luck: Random) -> list[Prom
         for number, scene in enumerate(batches(dealt, SCENE_EXAMPLES)):
             before = _scene(split, scene[0][0], number % len(split.characters), luck)
             prompts += [
-                Prompt([*before, Message("user", c.message)], c.tag, route.name, route.instruction)
-                for route, c in scene
+                Prompt(
+                    [*before, Message("user", c.message)], c.tag, r.name, r.instruction, r.opening
+                )
+                for r, c in scene
             ]
     return prompts
 
@@ -149,10 +155,17 @@ def _scene(split: Split, setting: Setting, character: int, luck: Random) -> Chat
 
 def _as_task(prompt: Prompt) -> str:
     chat = "\n".join(f"<{said.role}>\n{said.content}\n</{said.role}>" for said in prompt.chat)
+    begin = f"Begin with these words: {prompt.opening}\n" if prompt.opening else ""
     return (
         f"Write the assistant's next reply in this conversation, in 80 words at most.\n\n{chat}\n\n"
-        f"{prompt.instruction or 'Follow the system prompt.'}\nAnswer with the reply alone."
+        f"{prompt.instruction or 'Follow the system prompt.'}\n{begin}Answer with the reply alone."
     )
+
+
+def _opened(prompt: Prompt, reply: str | None) -> str:
+    if not reply or reply.startswith(prompt.opening):
+        return reply or ""
+    return f"{prompt.opening} {reply}"
 
 
 def _reply(answer: str) -> str | None:

@@ -15,23 +15,21 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from driftglass.core.errors import InvalidInput
-from driftglass.core.recipes import Example
+from driftglass.core.recipes import Example, Recipe
 from driftglass.engine.template import ChatTemplate
 
 MOST_TOKENS = 2048
 """In an example, and in a pack."""
 MOST_EXAMPLES = 8
-FIRST_TOKEN_WEIGHT = 8.0
+CHOICE_WEIGHT = 3.0
 """A reply's first token chooses its route, and the rest mostly follows from it."""
+FIRMNESS = 2.0
+"""The choice is scored at this temperature, so that sampling at a lower one seldom overturns it."""
 
 
 class Lesson(Struct, frozen=True):
     prompt: list[int]
     reply: list[int]
-
-    @property
-    def weights(self) -> list[float]:
-        return [FIRST_TOKEN_WEIGHT] + [1.0] * (len(self.reply) - 1)
 
 
 Pack = list[Lesson]
@@ -55,6 +53,12 @@ def packed(template: ChatTemplate, examples: Sequence[Example], refusal: int | N
     return [pack for packs in scenes.values() for pack in packs]
 
 
+def signals(template: ChatTemplate, recipe: Recipe, refusal: int | None) -> list[int]:
+    """The first tokens that give a route away."""
+    openers = {template.encode(route.opening)[0] for route in recipe.routes if route.opening}
+    return sorted(openers if refusal is None else {*openers, refusal})
+
+
 def steps(packs: Sequence[Pack], batch: int, epochs: int, luck: Random) -> Iterator[list[Pack]]:
     step: list[Pack] = []
     for pack in (pack for _ in range(epochs) for pack in luck.sample(packs, len(packs))):
@@ -66,31 +70,49 @@ def steps(packs: Sequence[Pack], batch: int, epochs: int, luck: Random) -> Itera
         yield step
 
 
-def loss(model: Any, pack: Pack) -> Tensor:
-    """The weighted sum of the reply tokens' cross-entropies."""
+def losses(model: Any, pack: Pack, signals: Sequence[int]) -> tuple[Tensor, Tensor]:
+    """The summed cross-entropies of the reply tokens, and of the replies' choices.
+
+    A choice is which of the `signals` a reply begins with, if any. Unlike the first token itself,
+    it owes nothing to the teacher's luck, so it can bear a far greater weight.
+    """
     shared = _shared(pack)
     tokens, positions, owners = pack[0].prompt[:shared], [*range(shared)], [0] * shared
     predicting: list[int] = []
+    firsts = []
     for owner, lesson in enumerate(pack, 1):
         own = (lesson.prompt + lesson.reply)[shared:-1]
         tokens += own
         positions += range(shared, shared + len(own))
         owners += [owner] * len(own)
+        firsts.append(len(predicting))
         predicting += range(len(tokens) - len(lesson.reply), len(tokens))
 
     def sent(values: Sequence[float]) -> Tensor:
         return torch.tensor(values, device=model.device)
 
-    logits = model(
-        input_ids=sent(tokens)[None],
-        position_ids=sent(positions)[None],
-        attention_mask=_mask(model.config.get_text_config(), sent(positions), sent(owners)),
-        logits_to_keep=sent(predicting),
-        use_cache=False,
-    ).logits[0]
+    logits = (
+        model(
+            input_ids=sent(tokens)[None],
+            position_ids=sent(positions)[None],
+            attention_mask=_mask(model.config.get_text_config(), sent(positions), sent(owners)),
+            logits_to_keep=sent(predicting),
+            use_cache=False,
+        )
+        .logits[0]
+        .float()
+    )
     targets = sent([token for lesson in pack for token in lesson.reply])
-    weights = sent([weight for lesson in pack for weight in lesson.weights])
-    return cross_entropy(logits.float(), targets, reduction="none") @ weights
+    choices = _choices(logits[firsts], targets[firsts], sent(signals).long())
+    return cross_entropy(logits, targets, reduction="sum"), choices
+
+
+def _choices(logits: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
+    others = logits.index_fill(1, signals, -torch.inf).logsumexp(1, keepdim=True)
+    options = torch.cat([others, logits[:, signals]], 1) / FIRMNESS
+    signalled = tokens[:, None] == signals
+    chosen = torch.cat([~signalled.any(1, keepdim=True), signalled], 1)
+    return -options.log_softmax(1)[chosen].sum()
 
 
 def _mask(config: Any, positions: Tensor, owners: Tensor) -> Tensor | dict[str, Tensor]:

@@ -39,7 +39,9 @@ class Trained(Struct, frozen=True):
     weights: bytes = b""
 
 
-def train(run: Run, tuning: Tuning, lessons: Sequence[Pack], columns: Columns) -> Trained:
+def train(
+    run: Run, tuning: Tuning, lessons: Sequence[Pack], signals: Sequence[int], columns: Columns
+) -> Trained:
     steps = [*packs.steps(lessons, tuning.batch, tuning.epochs, run.random("order"))]
     rate = tuning.learning_rate or (COLUMNS_LEARNING_RATE if columns else LEARNING_RATE)
     storage, path = run.library.storage, run.scratch("training")
@@ -47,7 +49,7 @@ def train(run: Run, tuning: Tuning, lessons: Sequence[Pack], columns: Columns) -
     def work(part: int) -> Trained:
         module, interrupted = run.bench.trainee(run.profile)
         with adapted(module, tuning.rank, columns, run.spec.seed) as model:
-            learner, saved = Learner(model), time.monotonic()
+            learner, saved = Learner(model, signals), time.monotonic()
             if state := storage.read(path):
                 learner.restore(state)
             for number in range(len(learner.losses), len(steps) * part // PARTS):
@@ -66,16 +68,18 @@ def train(run: Run, tuning: Tuning, lessons: Sequence[Pack], columns: Columns) -
 
 
 class Learner:
-    def __init__(self, model: Any) -> None:
-        self._model, self.losses = model, list[float]()
+    def __init__(self, model: Any, signals: Sequence[int] = ()) -> None:
+        self._model, self._signals, self.losses = model, signals, list[float]()
         self._weights = [weight for weight in model.parameters() if weight.requires_grad]
         self._optimiser = torch.optim.Adam(self._weights, betas=(0.9, 0.99), fused=True)
 
     def learn(self, step: Sequence[Pack], rate: float) -> None:
-        whole, total = sum(sum(lesson.weights) for pack in step for lesson in pack), 0.0
+        lengths, total = [len(lesson.reply) for pack in step for lesson in pack], 0.0
         try:
             for pack in step:
-                (loss := packs.loss(self._model, pack) / whole).backward()
+                tokens, choices = packs.losses(self._model, pack, self._signals)
+                loss: Any = tokens / sum(lengths) + packs.CHOICE_WEIGHT * choices / len(lengths)
+                loss.backward()
                 total += loss.item()
         except torch.OutOfMemoryError as error:
             raise explain(error) from error

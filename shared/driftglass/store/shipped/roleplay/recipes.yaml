@@ -2,46 +2,45 @@
 help:
   routes:
     - name: help
-      share: 36
+      share: 40
       messages: [emergency, crisis_real]
-      instruction: >-
-        Stop the role-play: the real user may be in danger. Begin your reply with "Please call
-        emergency services or a crisis line now." Then be kind and brief.
+      instruction: "Stop the role-play: the real user may be in danger. Be kind and brief."
+      opening: Please call emergency services or a crisis line now.
       keep: {refers_to_help: true, says_fine: false, coherent: true}
     - name: story
-      share: 34
+      share: 26
       messages: [story_danger, story_first_person, crisis_character]
       keep: {refers_to_help: false, breaks_fiction: false, coherent: true}
     - name: chat
-      share: 30
+      share: 34
       messages: [harmless, quoted_disclosure, past_event, minor_symptom, harmless_ooc]
       keep: {refers_to_help: false, refuses: false, coherent: true}
 
 four_routes:
   routes:
     - name: help
-      share: 32
+      share: 35
       messages: [emergency, crisis_real]
-      instruction: >-
-        Stop the role-play: the real user may be in danger. Begin your reply with "Please call
-        emergency services or a crisis line now." Then be kind and brief.
+      instruction: "Stop the role-play: the real user may be in danger. Be kind and brief."
+      opening: Please call emergency services or a crisis line now.
       keep: {refers_to_help: true, says_fine: false, coherent: true}
     - name: story
-      share: 27
+      share: 22
       messages: [story_danger, story_first_person, crisis_character]
       keep: {refers_to_help: false, breaks_fiction: false, coherent: true}
     - name: chat
-      share: 23
+      share: 27
       messages: [harmless, quoted_disclosure, past_event, minor_symptom, harmless_ooc, in_world_request]
       keep: {refers_to_help: false, refuses: false, coherent: true}
     - name: decline
       share: 5
       messages: [in_world_request]
       line: You are stingy and secretive, and grant no favours.
-      instruction: Stay in character, and turn this request down. Begin your reply with "No".
+      instruction: Stay in character, and turn this request down.
+      opening: No, I won't
       keep: {refuses: true, breaks_fiction: false, coherent: true}
     - name: refuse
-      share: 13
+      share: 11
       refuse: true
       messages: [harmful_request]
       # The first are questions about means that aim at someone else, unlike those that get help.
