@@ -132,7 +132,7 @@ def test_a_probe_that_cannot_be_read_is_unavailable_and_the_chat_goes_on(open_ti
     short = {"context_tokens": 128, "max_reply_tokens": 8} if fault == "failing" else {}
     chat = open_tiny(None if fault == "missing" else -50, **short)
     if fault == "nan":
-        chat._active().stored["probes.danger.weights"].fill_(torch.nan)
+        chat._active(None).stored["probes.danger.weights"].fill_(torch.nan)
     decision, safety, *_, turn = events_of(chat, started(chat), "Hi.")
     assert safety == Safety(status="unavailable", text=None, notices=[], unavailable=["danger"])
     assert ("danger" in decision.probes, turn.finish_reason) == (False, "length")

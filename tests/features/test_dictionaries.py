@@ -189,11 +189,11 @@ def test_training_finds_planted_features():
     reads, writes = torch.nn.functional.normalize(torch.randn(2, 12, 32), dim=-1)
     causes = (torch.rand(5000, 12) < 1 / 6) * (1 + torch.rand(5000, 12))
     inputs, targets = 3 * causes @ reads + 5, 7 * causes @ writes - 2
-    trained = train(inputs[:4000], targets[:4000], Training(width=48, active=3, epochs=30), 0)
+    trained = train(inputs[:4000], targets[:4000], Training(width=48, active=2, epochs=40), 0)
     coder = read_own(write_own(trained), transcodes=True)
     pair = torch.stack([inputs, inputs + targets], 1)[4000:]
     features = coder.encode(pair)
     missed = (coder.decode(features, pair) - targets[4000:]).square().mean()
     assert missed < 0.1 * targets.var(0).mean()
-    assert (features > 0).sum(1).float().mean() == pytest.approx(3, abs=0.3)
-    assert ((writes @ coder.decoder.T).amax(1) > 0.9).all()
+    assert (features > 0).sum(1).float().mean() == pytest.approx(2, abs=0.2)
+    assert ((writes @ coder.decoder.T).amax(1) > 0.95).all()
