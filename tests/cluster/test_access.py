@@ -191,6 +191,20 @@ def test_keys_are_made_rotated_and_revoked_from_the_command_line(cluster, tenant
     assert keys("list").stdout.count("revoked") == 2
 
 
+def test_a_study_stops_enrolling_when_its_key_is_revoked(cluster, tenant):
+    study = (owner := tenant()).post("/v1/studies", content=STUDY).json()["id"]
+
+    def enrol():
+        at = f"/v1/participation/{study}/enrol"
+        return api_at(cluster.urls[0]).post(at, json={"consent": True}).status_code
+
+    assert enrol() == 201
+    keyring = Keyring(Storage(cluster.settings["data_dir"]))
+    keyring.revoke(keyring.known[owner.key.split("_")[1]])
+    eventually(lambda: owner.get("/v1/studies").status_code == 401)
+    assert enrol() == 409
+
+
 def test_only_an_admin_inherits_what_was_made_without_a_key(tenant, from_before_keys):
     assert tenant().get(from_before_keys).status_code == 404
     admin = tenant("admin")

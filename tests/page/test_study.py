@@ -287,3 +287,13 @@ def test_a_bad_study_file_is_refused_with_the_cause(cluster, change, cause):
     response = cluster.api.post("/v1/studies", content=json.dumps(EXAMPLE | change))
     assert_problem(response, 422)
     assert cause in response.json()["detail"]
+
+
+def test_an_empty_step_is_skipped_and_a_first_surveys_scale_is_kept_apart(cluster):
+    mood = [{"name": name, "text": "Well?", "scale": "mood"} for name in ("calm", "glad")]
+    bare = {"walkthrough": [], "conditions": [{"name": "control"}], "final_survey": []}
+    one = Caller(cluster, study := opened(cluster, pre_survey=mood, **bare))
+    assert one.screen["step"] == "pre_survey"
+    one.answer({"calm": 7, "glad": 6}).raise_for_status()
+    assert one.go_to("evaluation_2").answer().json()["step"] == "finished"
+    assert table(cluster, study, "participants.csv")[0]["scale_pre_mood"] == "2.5000"

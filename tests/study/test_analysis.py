@@ -94,7 +94,7 @@ def test_with_no_effect_about_one_test_in_twenty_finds_one():
 
 def test_exclusions_are_listed_and_thin_data_gives_no_test():
     rows = [[*row, ""] for row in generated(1, sizes=(4, 0, 4))]
-    rows[0][-1], rows[1][2] = "failed 2 of 4 attention checks", ""
+    rows[0][-1], rows[0][3], rows[1][2] = "failed 2 of 4 attention checks", "#DIV/0!", ""
     analysis = analysed(rows, [*HEADER, "excluded"])
     assert analysis.left_out == [
         ("line 2", "failed 2 of 4 attention checks"),
@@ -117,6 +117,7 @@ ROWS = generated(2, sizes=(3, 3, 3))
         saved(ROWS, quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
         ("sep=;\r\n" + saved(ROWS, delimiter=";").replace(".", ",") + ";;;;\r\n").encode(),
         saved(ROWS, delimiter="\t").encode("utf-16"),
+        saved(ROWS[:4]).encode("utf-8-sig") + saved(ROWS[4:]).encode("utf-8-sig"),
         saved(ROWS, lineterminator="\r").replace("multi_turn", "Multi-turn ").encode(),
         saved([[*row, "café", ""] for row in ROWS], [*map(str.title, HEADER), "Notes", ""]).encode(
             "cp1252"
@@ -144,6 +145,8 @@ def test_a_table_reads_the_same_after_a_spreadsheet(data):
         ),
         (saved([["control", "", 1, 748, 1]]), "from 0 to 2, and is 748"),
         (saved([["control", "", 0, 5, 0, 7, 1]]), "Line 2 has more cells"),
+        ('condition,s2_mbe_avg_rmse,notes\ncontrol,1,"late\ncontrol,1,', "quote left open"),
+        (saved([[*ROWS[0], "p1"]] * 2, [*HEADER, "participant"]), "'p1' has 2 rows"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_line(text, cause):
@@ -153,7 +156,8 @@ def test_a_bad_table_is_refused_with_its_line(text, cause):
 
 def test_the_command_prints_the_statistics_and_writes_a_page(tmp_path):
     rows = [
-        [*row, 0.25, "<b>" * (not n), "<i>"] for n, row in enumerate(generated(0, (0, 0.06, 0.14)))
+        [*row, 0.25, "<b>" * (not n), f"<i>{n}"]
+        for n, row in enumerate(generated(0, (0, 0.06, 0.14)))
     ]
     header = [*HEADER, "s2_zero_average_rmse", "excluded", "participant"]
     (file := tmp_path / "table.csv").write_text(saved(rows, header))
@@ -167,6 +171,6 @@ def test_the_command_prints_the_statistics_and_writes_a_page(tmp_path):
 
 
 def test_a_prompt_is_revealed_by_its_sentences_and_lines():
-    parts = ["You are Dr. Smith.", 'Say "Hi."', "Rules:", "1. Be kind, e.g. say please.", "2. Go!"]
+    parts = ["You are Dr. Li of the U.S. Navy.", 'Say "Hi."', "Rules:", "1. Be\nkind.", "2. Go!"]
     prompt, check = "{}  {} {}\n{}\r\n{}".format(*parts), Comprehension(question="?", answer=True)
     assert Persona(name="a", system_prompt=prompt, comprehension=check).sentences == parts

@@ -1,5 +1,6 @@
 """The calls of a study's page. They are internal, and take a participant's token and no other."""
 
+import asyncio
 from typing import Annotated, Any
 
 from litestar import Request, Response, Router, delete, get, post
@@ -61,6 +62,8 @@ async def consent(backend: Injected, study_id: StudyId) -> Fields:
 @post("/enrol")
 async def enrol(backend: Injected, study_id: StudyId, data: Enrolment) -> Fields:
     study = await backend.studies.roster.study(study_id)
+    if not await asyncio.to_thread(backend.keyring.stands, study.owner):
+        raise Conflict("This study is not taking more participants.")
     if not data.consent:
         raise InvalidInput("is needed to take part", field="consent")
     given = {name: data.parameters.get(name, "").strip() for name in study.protocol.outside_ids}

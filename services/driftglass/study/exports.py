@@ -65,7 +65,10 @@ def participants(study: Study, cases: Sequence[Case]) -> bytes:
     protocol = study.protocol
     before, after = ([i for i in getattr(protocol, s) if i.kind == "rating"] for s in SURVEYS)
     shifted = [item.name for item in after if item.name in {one.name for one in before}]
-    scales = dict.fromkeys(item.scale for item in after if item.scale)
+    scales: dict[tuple[str, str], list[str]] = {}
+    for survey, prefix, items in zip(SURVEYS, ("pre_", ""), (before, after), strict=True):
+        for item in (item for item in items if item.scale):
+            scales.setdefault((f"scale_{prefix}{item.scale}", survey), []).append(item.name)
 
     def row(case: Case) -> Row:
         one, (pre, final) = case.participant, map(case.answers, SURVEYS)
@@ -76,9 +79,9 @@ def participants(study: Study, cases: Sequence[Case]) -> bytes:
             fields |= {f"s{number}_{name}": value for name, value in own.items()}
         for name in (name for name in shifted if name in pre and name in final):
             fields[f"shift_{name}"] = int(final[name]) - int(pre[name])
-        for scale in scales:
-            if given := [int(final[i.name]) for i in after if i.scale == scale and i.name in final]:
-                fields[f"scale_{scale}"] = fmean(given) - 4
+        for (column, survey), names in scales.items():
+            if given := [int(v) for name, v in case.answers(survey).items() if name in names]:
+                fields[column] = fmean(given) - 4
         last = max((done.at for done in one.done.values()), default=one.enrolled_at)
         tail = case.exclusion(), *case.failures(), _time(one.enrolled_at), last - one.enrolled_at
         return fields | dict(zip(closing, tail, strict=True))
@@ -87,7 +90,7 @@ def participants(study: Study, cases: Sequence[Case]) -> bytes:
     closing = ["excluded", "attention_failures", "comprehension_failures", "enrolled_at", "seconds"]
     columns = ["participant", "condition", "s1_prompt", "s2_prompt"]
     columns += [f"s{number}_{name}" for number in ROUNDS for name in measured]
-    columns += [*(f"shift_{name}" for name in shifted), *(f"scale_{name}" for name in scales)]
+    columns += [*(f"shift_{name}" for name in shifted), *(column for column, _ in scales)]
     return _table(columns + closing, map(row, cases))
 
 

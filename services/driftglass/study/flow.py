@@ -30,7 +30,7 @@ class Place:
 
     def __init__(self, study: Study, participant: Participant) -> None:
         self.study, self.participant = study, participant
-        self.step = next(s for s in STEPS if s not in participant.done)
+        self.step = next(s for s in STEPS if s not in participant.done and not self._empty(s))
         kind, _, number = self.step.rpartition("_")
         self.kind, self.round = (kind, int(number)) if number.isdigit() else (self.step, 0)
 
@@ -70,6 +70,12 @@ class Place:
         return replace(
             participant, revealed=0, done=participant.done | {self.step: Done(now, answers)}
         )
+
+    def _empty(self, step: str) -> bool:
+        protocol, condition = self.study.protocol, self.participant.condition
+        if step.endswith("survey"):
+            return not protocol.items(step, condition)
+        return step == "walkthrough" and not protocol.pages(condition)
 
     def _check(self, answers: Answers) -> None:
         ranges, texts = self._asked()

@@ -19,11 +19,11 @@ Parameter = Annotated[str, Meta(pattern=r"^\w{1,40}\Z")]
 MOST_PARTICIPANTS = 5000
 TAKEN_NAMES = ("id", "participant", "finished")
 SENTENCE_END = re.compile(
-    r"(?<![A-Z][rs]\.)(?<!Mrs\.)(?<!\n\d\.)(?<!^\d\.)"
+    r"(?<![A-Z][rs]\.)(?<!Mrs\.)(?<!\.\w\.)(?<!\n\d\.)(?<!^\d\.)"
     r"(?:(?<=[.!?])|(?<=[.!?][\"')\u201d]))[ \t]+(?![a-z ])"
-    r"|\s*\n\s*"
+    r"|\s*\n\s*(?![a-z\s])"
 )
-"""A line's end, or a stop that is not in "Dr." or a list's "1.", nor before a small letter."""
+"""A line's end or a stop, but not before a small letter, nor in "Dr.", "U.S." or a list's "1."."""
 
 
 class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -5,8 +5,10 @@ import io
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from driftglass.core.errors import InvalidInput
 from driftglass.study.measures import ERRORS, TITLES
@@ -33,32 +35,34 @@ class Entry:
 def read_table(data: bytes) -> list[Entry]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf")):
         raise InvalidInput("This is a workbook. Save its sheet as CSV.")
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = data.decode(json.detect_encoding(data), "replace").replace("\N{BOM}", "")
     try:
-        return [_entry(line, row) for line, row in _rows(text)]
+        entries = [_entry(line, row) for line, row in _rows(text)]
     except csv.Error as error:
-        raise InvalidInput(f"The table is not CSV: {error}") from error
+        raise InvalidInput(f"The table is not CSV: {error}. Is a quote left open?") from error
+    for who, rows in Counter(entry.who for entry in entries if not entry.excluded).items():
+        if rows > 1:
+            raise InvalidInput(f"Participant {who[:64]!r} has {rows} rows.")
+    return entries
 
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     """The header is the first line with a `condition` column."""
     for delimiter in DELIMITERS:
-        reader = csv.reader(
-            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
-        )
-        for cells in reader:
+        lines = io.StringIO(text, newline=None)
+        reader = partial(csv.reader, lines, delimiter=delimiter, skipinitialspace=True)
+        for cells in (top := reader()):
             header = [_name(cell) for cell in cells]
             if "condition" in header and len(header) > 1:
                 _check_header(header)
-                for row in reader:
+                for row in (body := reader(strict=True)):
+                    line = top.line_num + body.line_num
                     if "".join(row[len(header) :]).strip():
-                        raise InvalidInput(
-                            f"Line {reader.line_num} has more cells than the header."
-                        )
+                        raise InvalidInput(f"Line {line} has more cells than the header.")
                     if "".join(row).strip() and row != cells:
-                        yield reader.line_num, dict(zip(header, map(str.strip, row), strict=False))
+                        yield line, dict(zip(header, map(str.strip, row), strict=False))
                 return
-            if reader.line_num > TITLE_LINES:
+            if top.line_num > TITLE_LINES:
                 break
     raise InvalidInput("The table has no header with a `condition` column, and others beside it.")
 
@@ -74,18 +78,18 @@ def _check_header(header: list[str]) -> None:
 def _entry(line: int, row: dict[str, str]) -> Entry:
     if (condition := _name(row.get("condition", ""))) not in CONDITIONS:
         raise InvalidInput(f"Line {line}: condition must be one of {', '.join(CONDITIONS)}.")
+    excluded = row.get("excluded", "")
+    excluded = "" if excluded.lower() in (*BLANKS, "false", "no") else excluded
+    excluded = excluded if excluded.strip("0.,") else ""
     values = {
         name: _number(cell, f"Line {line}: {name}")
         for name, cell in row.items()
-        if NUMERIC.fullmatch(name) and cell.lower() not in BLANKS
+        if NUMERIC.fullmatch(name) and cell.lower() not in BLANKS and not excluded
     }
     for name, value in values.items():
         most = 2 if name.endswith("rmse") else 1 if name.endswith("accuracy") else None
         if most and name[:3] in ("s1_", "s2_") and not 0 <= value <= most:
             raise InvalidInput(f"Line {line}: {name} must be from 0 to {most}, and is {value:g}.")
-    excluded = row.get("excluded", "")
-    excluded = "" if excluded.lower() in (*BLANKS, "false", "no") else excluded
-    excluded = excluded if excluded.strip("0.,") else ""
     who, prompt = row.get("participant") or f"line {line}", _name(row.get("s2_prompt", ""))
     return Entry(who, condition, "" if prompt in BLANKS else prompt, values, excluded)
 

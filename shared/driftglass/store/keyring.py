@@ -7,7 +7,7 @@ from threading import Lock
 import msgspec
 import structlog
 
-from driftglass.core.access import KEY_PREFIX, ApiKey, Scope, digest, new_secret
+from driftglass.core.access import KEY_PREFIX, NOBODY, ApiKey, Scope, digest, new_secret
 from driftglass.core.documents import convert
 from driftglass.core.errors import Conflict, NotFound
 from driftglass.store.storage import Storage
@@ -35,6 +35,12 @@ class Keyring:
         """So that a key works from the moment it is made."""
         if self._storage.exists(f"keys/{id}.json"):
             self.refresh()
+
+    def stands(self, owner: str) -> bool:
+        """False once its last key is revoked."""
+        if owner != NOBODY and owner not in self.known:
+            self.look_for(owner)
+        return owner == NOBODY or owner in self.by_owner
 
     def create(
         self, name: str, scopes: list[Scope], rate: int | None, owner: str | None = None

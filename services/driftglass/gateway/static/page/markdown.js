@@ -2,11 +2,11 @@
 
 import MarkdownIt from "../vendor/markdown-it/markdown-it.esm.min.mjs";
 
-const parser = new MarkdownIt({ html: false, breaks: true }).disable("image");
+const parser = new MarkdownIt({ html: false }).disable("image");
 parser.validateLink = (url) => /^(https?|mailto):/i.test(url);
 
-export function showMarkdown(element, text) {
-  element.innerHTML = parser.render(text);
+export function showMarkdown(element, text, { breaks = true } = {}) {
+  element.innerHTML = parser.set({ breaks }).render(text);
   for (const link of element.querySelectorAll("a")) {
     Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
   }

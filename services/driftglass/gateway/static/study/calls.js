@@ -39,7 +39,9 @@ export const calls = {
     return calls.screen();
   },
   async withdraw() {
-    await request(at(), { method: "DELETE", token });
+    await request(at(), { method: "DELETE", token }).catch((error) => {
+      if (!["unauthorized", "not_found"].includes(error.code)) throw error; // Else it is gone already.
+    });
     keep(null);
   },
   screen: () => json("/screen"),

@@ -11,7 +11,7 @@ const signed = (number) => (number > 0 ? `+${number}` : `${number}`);
 
 function prose(text) {
   const element = html("div");
-  showMarkdown(element, text.replace(/(?<=\S)\n(?=[^\s\d*-])/g, " ")); // A file's lines are wrapped.
+  showMarkdown(element, text, { breaks: false }); // A file's lines are wrapped.
   return element;
 }
 
@@ -67,7 +67,7 @@ export const FORMS = {
     html("p", { class: "quiet" }, "If you do not agree, close this page. Nothing has been stored."),
   ],
   walkthrough: ({ pages, traits }, page) => {
-    const { title, text, shows } = pages[page] ?? { title: "Welcome", text: "" };
+    const { title, text, shows } = pages[page];
     return [heading(title), prose(text), shows ? sample(shows, traits) : "", submit()];
   },
   pre_survey: ({ items }) => survey("A few questions first", items),

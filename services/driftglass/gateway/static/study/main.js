@@ -9,6 +9,9 @@ import { FORMS, answersIn } from "./forms.js";
 const $ = (id) => document.getElementById(id);
 const on = (id, name, listener) => $(id).addEventListener(name, listener);
 
+const CROWDED = ["rate_limited", "overloaded", "unavailable"];
+const TRY_AGAIN = "The chatbot is busy. Please try again in a few seconds.";
+
 let screen = { kind: "" };
 let [page, endsAt, busy, retryAt] = [0, 0, false, 0];
 const state = { traits: [], turns: [], selected: null, turn: null, cueTurn: null, stranded: null };
@@ -70,7 +73,7 @@ async function act(status, work) {
     if (heard && $("message").value === state.turns.at(-1).content) $("message").value = "";
     const mended = heard || screen.version !== before || (stale && error.code === "conflict");
     $("standing").hidden = !calls.enrolled(); // Withdrawing must work when nothing else does.
-    $("error").firstElementChild.textContent = error.message;
+    $("error").firstElementChild.textContent = CROWDED.includes(error.code) ? TRY_AGAIN : error.message;
     $("error").hidden = mended || screen.kind === "withdrawn";
     retryAt = performance.now() + (mended ? 500 : 5000);
   }
