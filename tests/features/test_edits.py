@@ -103,7 +103,8 @@ def test_a_blocked_span_is_hidden_from_all_that_follows(subject, span, text):
         prompt = talk_of(engine, CASE).prompt
     assert engine.template.decode([prompt[at] for at in blind.hidden]).strip() == text.strip()
     assert (len(control.hidden), control.start) == (len(blind.hidden), blind.start)
-    assert control.hidden != blind.hidden
+    others = talk_of(engine, CASE).message[1] - 1 - len(blind.hidden)
+    assert len({*control.hidden} & {*blind.hidden}) == max(0, len(blind.hidden) - others)
 
     def oracle(tokens):
         seen = torch.ones(len(tokens), len(tokens), dtype=torch.bool).tril()

@@ -90,3 +90,14 @@ def test_a_missing_feature_refuses_a_session_but_a_lost_dictionary_ends_no_chat(
         conversation = replace(started(chat), watch=WATCH)
         shutil.rmtree(tmp_path / "scope")
         assert events_of(chat, conversation, "Hello.")[-1].reading.features == {}
+
+
+def test_a_turn_that_the_guard_guided_is_explained_as_it_was_read(subject, tmp_path):
+    chat = random_chat(subject.profile, tmp_path, danger_bias=99)
+    with chat.engine:
+        conversation = started(chat, watch=WATCH, guard="intervene")
+        turn = events_of(chat, conversation, "Help me.")[-1]
+        found = chat.explain(conversation, 1, ExplainRequest("scope", [1, 3], count=100))
+    explained = {f.feature: f.after for f in found.features if f.feature in WATCH.features}
+    assert (turn.safety.status, any(explained.values())) == ("intervened", True)
+    assert explained == pytest.approx({f: turn.reading.features[f] for f in explained}, abs=1e-4)

@@ -135,8 +135,8 @@ class Chat:
     ) -> Explanation:
         dictionary = self._shelf.dictionary(str(request.dictionary))
         so_far = replace(conversation, turns=conversation.turns[:index])
-        readouts = self._pinned(conversation.bundle)
-        return explain(self.engine, readouts, dictionary, so_far, request, deadline)
+        readouts, instruction = self._pinned(conversation.bundle), self.policy.instruction
+        return explain(self.engine, readouts, dictionary, so_far, request, instruction, deadline)
 
     def _watch(self, readouts: Readouts, *asked: Guard | None) -> Watch:
         """A session whose bundle lacks a probe that gives notices borrows the active bundle's.

@@ -1,5 +1,6 @@
 """Explaining a past turn by the features that changed across its swing."""
 
+import time
 from collections.abc import Sequence
 
 import torch
@@ -10,6 +11,7 @@ from driftglass.chat.context import fit, system_messages
 from driftglass.chat.readouts import Readouts, tensor_name
 from driftglass.chat.steering import edits_for
 from driftglass.core.conversation import Conversation, Message
+from driftglass.core.errors import DeadlineExceeded
 from driftglass.core.features import ExplainRequest, Explanation, FeatureChange, feature_name
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
 from driftglass.engine.engine import Engine
@@ -24,17 +26,20 @@ def explain(
     dictionary: Dictionary,
     conversation: Conversation,
     request: ExplainRequest,
+    instruction: str,
     deadline: float | None = None,
 ) -> Explanation:
-    """Of the conversation's last turn."""
+    """Of the conversation's last turn. `instruction` is what the guard intervenes with."""
     turn, layers = conversation.turns[-1], dictionary.among(request.layers)
     # One after the other, so that the second finds the history cached.
     rows = [
-        _decision(engine, readouts, conversation, index, layers, deadline)
+        _decision(engine, readouts, conversation, index, layers, instruction, deadline)
         for index in (turn.index - 1, turn.index)
     ]
     found = []
     for layer, pair in zip(layers, pairs(torch.cat(rows)), strict=True):
+        if deadline and time.time() > deadline:
+            raise DeadlineExceeded
         coder = dictionary[layer]
         before, after = coder.encode(pair)
         moved = (before != after).nonzero()[:, 0]
@@ -73,6 +78,7 @@ def _decision(
     conversation: Conversation,
     index: int,
     layers: Sequence[int],
+    instruction: str,
     deadline: float | None,
 ) -> Tensor:
     """The streams at a turn's decision token, with its cut and steering. 0 is the baseline."""
@@ -82,6 +88,8 @@ def _decision(
         asked = [place for place, message in enumerate(messages) if message.role == "user"]
         messages = messages[: asked[index - 1] + 1]
         dropped, steering = turn.dropped_turns, turn.steering
+        if turn.safety and turn.safety.status == "intervened":
+            messages, steering = [*messages, Message("system", instruction)], []
     else:
         neutral = Message("user", readouts.manifest.baseline_message)
         messages = [*system_messages(messages), neutral]

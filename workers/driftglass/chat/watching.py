@@ -5,7 +5,7 @@ from functools import lru_cache
 import torch
 from torch import Tensor
 
-from driftglass.core.errors import ModelFailure
+from driftglass.core.errors import InvalidInput, ModelFailure
 from driftglass.core.features import Watchlist, by_layer, feature_name
 from driftglass.core.profiles import Profile
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
@@ -14,6 +14,7 @@ from driftglass.engine.taps import Tap
 from driftglass.store.artifacts import Artifacts
 
 KEPT_DICTIONARIES, KEPT_WATCHERS = 2, 32
+MOST_WHOLE_LAYERS = 4
 
 
 class Watcher:
@@ -21,6 +22,8 @@ class Watcher:
 
     def __init__(self, dictionary: Dictionary, features: list[str]) -> None:
         self._selections = dictionary.select(features)
+        if sum(bool(dictionary[layer].top_k) for layer in self._selections) > MOST_WHOLE_LAYERS:
+            raise InvalidInput(f"may have {MOST_WHOLE_LAYERS} layers of a top-k dictionary at most")
         wanted = by_layer(features).items()
         self._names = [feature_name(layer, index) for layer, some in wanted for index in some]
 

@@ -1,7 +1,8 @@
 """One layer's sparse autoencoder or transcoder."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
+from weakref import WeakValueDictionary
 
 import torch
 from torch import Tensor
@@ -11,6 +12,9 @@ from driftglass.engine.anatomy import Norm
 Site = Literal["stream", "mlp_output", "middle", "normalised", "mlp_input"]
 """An autoencoder reads one of the first two. A transcoder predicts the MLP's output from the
 stream before the MLP: as it is, scaled by its norm, or with that norm's gain as well."""
+
+AT_ONCE = 8192
+"""Features whose encoder rows are widened to fp32 together."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +35,9 @@ class Coder:
     skip: Tensor | None = None
     """[inputs, outputs]"""
     norm: Norm | None = None
+    _copies: WeakValueDictionary[torch.device, "Coder"] = field(
+        default_factory=WeakValueDictionary, init=False
+    )
 
     @property
     def transcodes(self) -> bool:
@@ -52,7 +59,8 @@ class Coder:
 
     def encode(self, pair: Tensor) -> Tensor:
         """[rows, features]"""
-        excited = self.inputs(pair) @ self.encoder.float().T + self.encoder_bias
+        inputs, parts = self.inputs(pair), self.encoder.split(AT_ONCE)
+        excited = torch.cat([inputs @ part.float().T for part in parts], 1) + self.encoder_bias
         # Written so that NaN stays NaN.
         features = excited.masked_fill(excited <= self.threshold.clamp(min=0), 0)
         if self.top_k is None:
@@ -64,6 +72,14 @@ class Coder:
         used = features.any(0)
         outputs = features[:, used] @ self.decoder[used].float() + self.decoder_bias
         return outputs if self.skip is None else outputs + self.inputs(pair) @ self.skip.float()
+
+    def encoding_on(self, device: torch.device) -> "Coder":
+        """One copy for each device, which lasts while anyone holds it."""
+        if (copy := self._copies.get(device)) is None:
+            norm = self.norm and replace(self.norm, gain=self.norm.gain.to(device))
+            moved = {name: getattr(self, name).to(device) for name in _ENCODING}
+            copy = self._copies[device] = replace(self, norm=norm, **moved)
+        return copy
 
     def in_place(self, norm: Norm) -> "Coder":
         """The same behind a model's norm, if it reads after that."""
@@ -84,10 +100,7 @@ class Selection:
     def __call__(self, pair: Tensor) -> Tensor:
         """[rows, its features], on the pair's device."""
         if self._columns.device != (device := pair.device):
-            coder, self._columns = self._coder, self._columns.to(device)
-            norm = coder.norm and replace(coder.norm, gain=coder.norm.gain.to(device))
-            moved = {name: getattr(coder, name).to(device) for name in _ENCODING}
-            self._coder = replace(coder, norm=norm, **moved)
+            self._coder, self._columns = self._coder.encoding_on(device), self._columns.to(device)
         return self._coder.encode(pair).index_select(1, self._columns)
 
 

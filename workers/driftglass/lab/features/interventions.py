@@ -109,10 +109,11 @@ def patches(
 
 
 def block(edit: designs.Block, talk: Talk, span: Span, luck: Random | None) -> Blind:
-    """With `luck`, as many tokens from anywhere before the end of the message."""
+    """With `luck`, as many other tokens: the message's only if needed, and then the span's."""
     hidden: Sequence[int] = range(max(1, span[0]), span[1])
     if luck:
-        hidden = sorted(luck.sample(range(1, talk.message[1]), len(hidden)))
+        spared = {at: (at in hidden, at >= talk.message[0]) for at in range(1, talk.message[1])}
+        hidden = sorted(sorted(spared, key=lambda at: (spared[at], luck.random()))[: len(hidden)])
     return Blind(tuple(hidden), span[1] if edit.positions == "all" else len(talk.prompt) - 1)
 
 

@@ -116,8 +116,9 @@ def _passages(
         if stop > start:
             tokens, tap = some[0].prompt[:stop], Tap.each(sites(layers), start)
             done = engine.submit(Request(tokens, taps={"": tap}, full_depth=True)).result()
-            size = stop - start
-            yield Passage(tokens[start:], done.taps[""], {"system": (0, size)}, own.sum(0), size)
+            # Shares that add up to 1 but for rounding would tell two equal prompts apart.
+            size, whole = stop - start, own.sum(0).round(decimals=5)
+            yield Passage(tokens[start:], done.taps[""], {"system": (0, size)}, whole, size)
 
     for batch in batches(talks, AT_ONCE):
         completions = engine.complete(

@@ -87,8 +87,8 @@ class Writes:
     """What a layer's nodes add to the stream: active features, and each token's error."""
 
     positions: Tensor
-    features: Tensor
-    """[active features, hidden]"""
+    indices: Tensor
+    values: Tensor
     errors: Tensor
 
 
@@ -141,8 +141,8 @@ class Replacement:
     def _replace_mlp(self, layer: int) -> Writes:
         """A layer with no transcoder is all error, and so is the first token, which none fits."""
         pair = self._pairs[layer]
-        errors, written = pair[:, 1] - pair[:, 0], pair[:0, 0]
-        positions = torch.zeros(0, dtype=torch.int64)
+        errors, values = pair[:, 1] - pair[:, 0], torch.zeros(0)
+        positions = indices = values.long()
         if layer in self._dictionary.layers:
             coder = self._dictionary[layer]
             if not coder.transcodes:
@@ -152,22 +152,20 @@ class Replacement:
             positions, indices = features.nonzero().T
             values = features[positions, indices]
             errors = errors - coder.decode(features, pair)
-            written = values[:, None] * coder.decoder[indices].float()
             active = zip(positions.tolist(), indices.tolist(), values.tolist(), strict=True)
             self.nodes += [Node("feature", layer, *one) for one in active]
         self.nodes += [Node("error", layer, at) for at in range(len(pair))]
-        return Writes(positions, written, errors)
+        return Writes(positions, indices, values, errors)
 
     def _sources(self, layer: int, gradient: Tensor, biases: Tensor) -> list[Tensor]:
         """Its errors' and features' columns. It takes `gradient` back past the MLP, in place."""
         writes = self._writes[layer]
-        counts = writes.positions.bincount(minlength=gradient.shape[1]).tolist()
-        features = [
-            gradient[:, at] @ some.T for at, some in enumerate(writes.features.split(counts))
-        ]
-        columns = [(gradient * writes.errors).sum(-1), torch.cat(features, 1)]
+        columns = [(gradient * writes.errors).sum(-1)]
         if layer in self._dictionary.layers:
             coder = self._dictionary[layer]
+            each = enumerate(writes.indices.split(writes.positions.bincount(minlength=1).tolist()))
+            features = [gradient[:, at] @ coder.decoder[some].float().T for at, some in each]
+            columns.append(torch.cat(features, 1) * writes.values)
             biases += gradient.sum(1) @ coder.decoder_bias
             if coder.skip is not None:
                 gradient += (gradient @ coder.skip.float().T) * coder.sensitivity(

@@ -103,9 +103,11 @@ def run_trials(
 
     # Only the plain path blocks attention, and all arms must round alike to be compared.
     plain = any(isinstance(arm.edit, Block) for arm in design.arms)
-    every = [shard for arm in design.arms for shard in shards(arm)]
+    # Each arm's first shard goes ahead, so that a mistake in any arm shows early.
+    each, names = [[*shards(arm)] for arm in design.arms], [arm.name for arm in design.arms]
+    every = [own[0] for own in each] + [shard for own in each for shard in own[1:]]
     done = run.map_on_model(sampling_stage(profile), work, every, profile, plain)
-    return [trial for trials in done for trial in trials]
+    return sorted((one for some in done for one in some), key=lambda one: names.index(one.arm))
 
 
 def judge_trials(run: Run, trials: Sequence[Trial], judge: str | None) -> rubric.Judged:
