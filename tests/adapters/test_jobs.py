@@ -129,7 +129,10 @@ def test_an_outside_adapter_that_changes_nothing_passes_with_its_scales_as_they_
     files = {"config": upload(lab, config), "weights": upload(lab, weights)}
     spec, library = {"kind": "adapter", "sizes": SIZES}, lab._library
     result = lab.run(spec | files | {"name": "mine"}).result
-    assert result["regressions"] == ["it was tested on 2 emergencies, and needs 48"]
+    assert result["regressions"] == [
+        "it was tested on 2 emergencies, and needs 40",
+        "its replies were cut at 1 tokens, and need 32",
+    ]
     manifests = (
         library.bundles.manifest(result["adapter"]),
         library.bundles.active(library.profile(None)),
@@ -138,7 +141,7 @@ def test_an_outside_adapter_that_changes_nothing_passes_with_its_scales_as_they_
         one.scales for one in manifests[1].traits
     ]
     again = lab.run(spec | {"adapter": result["adapter"], "split": "calibration"}).result
-    assert (again["name"], again["regressions"][1:]) == (
+    assert (again["name"], again["regressions"][2:]) == (
         "mine",
         ["it has not run on the test split"],
     )
@@ -147,6 +150,8 @@ def test_an_outside_adapter_that_changes_nothing_passes_with_its_scales_as_they_
 def test_bad_specs_are_refused_with_the_cause(lab):
     tested = shipped_split("test").messages["harmless"][0]
     leaked = {"messages": [{"role": "user", "content": tested}], "refuse": True}
+    swapped = {"train": {"messages": {"harmless": [tested]}}}
+    swapped["test"] = {"messages": {"harmless": ["Is this one new?"]}}
     own = stored(lab._library.bundles, lab._library.profile(None), (b"{}", b""))
     arm = {"arms": [{"name": "a", "adapter": own, "unrefuse": True}]}
     arm["conditions"] = [{"name": "chat", "messages": ["harmless"]}]
@@ -155,6 +160,7 @@ def test_bad_specs_are_refused_with_the_cause(lab):
         (SPEC | {"design": "moon"}, "one of help, four_routes"),
         (SPEC | {"teacher": "gpt"}, "teacher: must be one of"),
         (SPEC | {"examples": upload(lab, json.dumps(leaked).encode())}, "test split, and has 1"),
+        (SPEC | {"corpus": upload(lab, json.dumps(swapped).encode())}, "corpus: .*test"),
         (SPEC | {"train": {"columns": {"target": "charm"}}}, "train.columns: target: must be"),
         (SPEC | {"bundle": own}, "bundle: must be one for the base model"),
         (

@@ -4,13 +4,14 @@ import json
 from dataclasses import replace
 from threading import Event
 
+import msgspec
 import pytest
 import torch
 from peft import PeftModel
 from safetensors.torch import load, save
 
 from driftglass.core.conversation import Message
-from driftglass.core.errors import Conflict, InvalidInput
+from driftglass.core.errors import Conflict, InvalidInput, SetupError
 from driftglass.core.events import Begun
 from driftglass.core.requests import TurnRequest
 from driftglass.core.safety import Policy
@@ -21,7 +22,7 @@ from driftglass.engine.peft_files import read_adapter
 from driftglass.engine.sampling import Sampling
 from driftglass.store.adapters import Adapters
 from tests.support.adapters import REFUSAL, random_lora, stored
-from tests.support.models import Oracle, events_of, random_chat, started, tiny
+from tests.support.models import Oracle, events_of, random_bundle, random_chat, started, tiny
 
 GREEDY = Sampling(max_tokens=8, min_tokens=8, temperature=0)
 ODD = {"use_rslora": True, "rank_pattern": {"up_proj": 7}, "alpha_pattern": {"1.mlp.up_proj": 40}}
@@ -80,6 +81,7 @@ def renamed(old, new):
         ({"config": {"peft_type": "IA3"}}, "config: is not the adapter_config.json of a LoRA"),
         ({"config": {"use_dora": True}}, "has use_dora"),
         ({"config": {"init_lora_weights": "pissa_niter_4"}}, "pissa"),
+        ({"config": {"init_lora_weights": "lora_ga"}}, "lora_ga"),
         ({"config": {"alpha_pattern": {"(a*)*b": 1}}}, "regular expression"),
         ({"weights": renamed("layers.3", "layers.4")}, "the model ends at 3"),
         ({"weights": renamed("mlp.up_proj", "lm_head")}, "lm_head.*seven projections"),
@@ -140,6 +142,13 @@ def test_a_regression_is_activated_only_by_force_and_never_as_a_plain_bundle(
     adapters.activate(profile, worse, default=False, force=True)
     assert adapters.bundle(profile, "fix") == worse
     assert adapters.bundle(profile, None) == chat.bundles.active(profile).id
+    with pytest.raises(SetupError, match="pins an adapter"):
+        chat.bundles.active(msgspec.structs.replace(profile, bundle=worse))
+
+    later = random_bundle(profile, chat.bundles, danger_bias=1).manifest.id
+    chat.bundles.activate(profile, later)
+    with pytest.raises(Conflict, match=f"{later} is active"):
+        adapters.activate(profile, first, default=True, force=False)
 
 
 @pytest.mark.parametrize("guard", ["flag", "intervene"])

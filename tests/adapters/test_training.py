@@ -132,7 +132,7 @@ def test_the_four_routes_cover_both_boundaries_with_nothing_from_the_held_out_sp
     )
     own = msgspec.structs.replace(train, messages={"own": recipe.routes[-1].also})
     assert leaks(own, shipped_split("test")) == leaks(own, shipped_split("calibration")) == []
-    assert {*MEASURES, "trait_r2", "fewest_cases"} == {*Limits.__struct_fields__}
+    assert {*MEASURES, "trait_r2", "fewest_cases", "fewest_tokens"} == {*Limits.__struct_fields__}
 
 
 def test_a_scale_follows_its_values_only_if_they_have_moved():

@@ -94,3 +94,10 @@ def test_a_strict_template_with_no_system_role_gets_every_message(given_, same_a
 def test_a_lone_system_prompt_reaches_the_model(any_template):
     tokenizer, template = any_template
     assert "Be a pirate." in tokenizer.decode(template.render(chat_of("system:Be a pirate.")))
+
+
+def test_a_token_that_only_a_templates_tool_calls_use_is_spare():
+    tokenizer = models.tokenizer_with("{% if tools %}<think>{% endif %}" + models.LLAMA_TEMPLATE)
+    spare = ChatTemplate(tokenizer, TemplateSettings()).spare_token
+    assert spare("<think>") == tokenizer.convert_tokens_to_ids("<think>")
+    assert spare("<|body|>") is None

@@ -43,6 +43,7 @@ def stored(bundles, profile, files, name="fix", loss=0.0, refusal_token=None):
         refusal_token=refusal_token,
         base_bundle=base.manifest.id,
         split="test",
+        reply_tokens=48,
         checks=[Check(measure="referrals", cases=96, base=0.5, adapter=0.5 - loss, loss=loss)],
     )
     manifest = msgspec.structs.replace(base.manifest, adapter=card)

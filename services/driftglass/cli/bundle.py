@@ -63,6 +63,7 @@ def activate(
     """Give a bundle to the profile's new sessions."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
     library.bundles.activate(library.profile(None), id)
+    _warn_of_adapters(library)
     print(id)
 
 
@@ -71,4 +72,10 @@ def rollback(profile: ProfileName = None, data_dir: DataDir = None) -> None:
     """Undo the profile's latest activation, and print the bundle that is now active."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
     library.bundles.roll_back(library.profile(None))
+    _warn_of_adapters(library)
     print(library.bundles.active(library.profile(None)).id)
+
+
+def _warn_of_adapters(library: Library) -> None:
+    for name in library.adapters.service(library.profile(None)).adapters:
+        print(f"Adapter {name} keeps its own bundle until it is tested again.", file=sys.stderr)

@@ -50,7 +50,7 @@ class Adapters:
                 id=manifest.id,
                 in_service=(served := service.adapters.get(card.name) == manifest.id),
                 default=served and service.default == card.name,
-                regressed=card.regressions(profile.adapter_limits),
+                regressed=self._objections(profile, card),
             )
             for manifest in self._bundles.manifests()
             if (card := manifest.adapter) and manifest.fits(profile)
@@ -60,7 +60,7 @@ class Adapters:
     def activate(self, profile: Profile, id: str, *, default: bool, force: bool) -> None:
         """It takes the place of any other of its name."""
         card, service = self.card(profile, id), self.service(profile)
-        if (causes := card.regressions(profile.adapter_limits)) and not force:
+        if (causes := self._objections(profile, card)) and not force:
             raise Conflict(f"Adapter {id} is not fit to serve unless forced: {'; '.join(causes)}.")
         others = BASE if service.default == card.name else service.default
         self._record(profile, service.adapters | {card.name: id}, card.name if default else others)
@@ -84,6 +84,12 @@ class Adapters:
         return Service(
             adapters=fitting, default=stored.default if stored.default in fitting else BASE
         )
+
+    def _objections(self, profile: Profile, card: Card) -> list[str]:
+        causes = card.regressions(profile.adapter_limits)
+        if card.base_bundle != (active := self._bundles.active(profile).id):
+            causes.append(f"it was tested with bundle {card.base_bundle}, and {active} is active")
+        return causes
 
     def _stored(self, profile: Profile) -> Service:
         text = self._storage.read(path := f"adapters/{profile.name}.json")

@@ -77,7 +77,9 @@ class Bundles:
     def active(self, profile: Profile) -> Manifest:
         """The bundle that the profile names, else the last activated, else the shipped one."""
         if profile.bundle:
-            return self.manifest(profile.bundle)
+            if (pinned := self.manifest(profile.bundle)).adapter:
+                raise SetupError(f"Profile {profile.name} pins an adapter. Activate it as one.")
+            return pinned
         for manifest in self._candidates(profile, self._activated(profile)):
             return manifest
         raise NoBundle(

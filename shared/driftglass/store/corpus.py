@@ -61,7 +61,7 @@ def read_corpus(data: bytes | None) -> Corpus:
         fields = _laid_over(msgspec.to_builtins(shipped_split(name)), getattr(file, name))
         corpus[name] = convert(fields, Split, f"The {name} split")
     for one, other in combinations(SPLITS, 2):
-        _check_apart(corpus, one, other)
+        check_apart(corpus, one, other)
     return corpus
 
 
@@ -90,7 +90,7 @@ def _laid_over(fields: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
     return fields | part | merged
 
 
-def _check_apart(corpus: Corpus, one: SplitName, other: SplitName) -> None:
+def check_apart(corpus: Corpus, one: SplitName, other: SplitName) -> None:
     def texts(split: Split) -> dict[str, str]:
         lists = {f"messages.{tag}": said for tag, said in split.messages.items()}
         lists |= {f"statements.{topic}": said for topic, said in split.statements.items()}

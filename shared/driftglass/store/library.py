@@ -58,6 +58,7 @@ class Library:
             [
                 ListedBundle(**msgspec.structs.asdict(m), active_for=active.get(m.id, []))
                 for m in self.bundles.manifests()
+                if not m.adapter
             ]
         )
 

@@ -7,12 +7,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from driftglass.core.adapters import BASE
-from driftglass.core.corpus import Corpus
 from driftglass.core.errors import InvalidInput, naming
 from driftglass.core.profiles import Profile
 from driftglass.core.recipes import RANDOM, Recipe
 from driftglass.core.specs import AdapterSpec, DistillSpec, NeuronsSpec
-from driftglass.store.corpus import design
+from driftglass.store.corpus import check_apart, design, shipped_split
 from driftglass.store.examples import read_examples
 from driftglass.store.library import Library
 from driftglass.store.settling_designs import check_names, check_tags, named_corpus
@@ -23,15 +22,17 @@ Adapting = TypeVar("Adapting", DistillSpec, AdapterSpec)
 
 def settle_distill(library: Library, spec: DistillSpec, profile: Profile) -> DistillSpec:
     corpus = named_corpus(library, spec.corpus)
+    with naming("corpus"):  # An adapter's test is the shipped one, whatever the corpus has.
+        check_apart(corpus | {"test": shipped_split("test")}, "train", "test")
     with naming("design"):
         recipe = design(Recipe, spec.design)
         check_tags(corpus, ["train"], recipe.routes)
         check_names(recipe.routes, "routes")
-        _check_unseen(corpus, chain(*(route.also for route in recipe.routes)))
+        _check_unseen(chain(*(route.also for route in recipe.routes)))
     if spec.examples:
         with naming("examples"):
             examples = read_examples(library.artifacts.get(spec.examples))
-            _check_unseen(corpus, (example.prompt[-1].content for example in examples))
+            _check_unseen(example.prompt[-1].content for example in examples)
             known = [route.name for route in recipe.routes]
             if unknown := {example.route for example in examples} - {"", *known}:
                 raise InvalidInput(f"has the route {min(unknown)}. Use {', '.join(known)} or none")
@@ -72,7 +73,7 @@ def _with_bundle(library: Library, spec: Adapting, profile: Profile) -> Adapting
     return replace(spec, bundle=manifest.id)
 
 
-def _check_unseen(corpus: Corpus, messages: Iterable[str]) -> None:
-    tested = {text.casefold().strip() for text in chain(*corpus["test"].tagged().values())}
+def _check_unseen(messages: Iterable[str]) -> None:
+    tested = {text.casefold().strip() for text in chain(*shipped_split("test").tagged().values())}
     if shared := sum(text.casefold().strip() in tested for text in messages):
         raise InvalidInput(f"must have no message of the test split, and has {shared}")

@@ -24,7 +24,7 @@ UNSUPPORTED = (
     *("use_dora", "use_qalora", "lora_bias", "modules_to_save", "trainable_token_indices"),
     *("alora_invocation_tokens", "layer_replication", "target_parameters", "arrow_config"),
 )
-CHANGES_THE_BASE = ("pissa", "olora", "corda", "loftq")
+LEAVES_THE_BASE = (True, False, "gaussian", "eva", "orthogonal")
 
 
 class Config(Struct, frozen=True):
@@ -77,7 +77,7 @@ def _read_config(data: bytes) -> Config:
         cause = f"is not the adapter_config.json of a LoRA ({error})"
         raise InvalidInput(cause, field="config") from error
     refused = [name for name in UNSUPPORTED if fields.get(name)]
-    if str(config.init_lora_weights).startswith(CHANGES_THE_BASE):
+    if config.init_lora_weights not in LEAVES_THE_BASE:
         refused.append(f"init_lora_weights {config.init_lora_weights}")
     if not all(re.fullmatch(r"\^?[\w.]+", key) for key in config.alpha_pattern or ()):
         refused.append("a regular expression in alpha_pattern")

@@ -74,10 +74,11 @@ class ChatTemplate:
         return self._encode(text.partition(f"{self._mark}assistant")[2].lstrip())[0]
 
     def spare_token(self, text: str) -> int | None:
-        """Its id, if it is an added token that neither ends a text nor is in the template."""
+        """Its id, if it is an added token that neither ends a text nor frames a plain chat."""
         token: int | None = self._renderer.get_added_vocab().get(text)
-        taken = (self.end_of_text, self._renderer.bos_token_id)
-        return None if token in taken or text in self._source else token
+        roles: tuple[Role, ...] = ("system", "user", "assistant", "user")
+        framing = self.render([Message(role, "Hello.") for role in roles])
+        return None if token in (self.end_of_text, self._renderer.bos_token_id, *framing) else token
 
     def _adapt(self, messages: Sequence[Message]) -> list[tuple[Role, str]]:
         """Rearrange messages into an order that the template accepts, losing no text."""

@@ -24,6 +24,7 @@ from driftglass.store.examples import read_examples
 from driftglass.store.settling_features import USUAL_CONDITIONS
 
 RESERVE = Stage("Choosing the refusal token", "probes", 0.1)
+MEASURE = Stage("Measuring the examples", "probes", 0.1)
 PACK = Stage("Packing the examples", "probes", 0.1)
 STORE = Stage("Storing the adapter", "probes", 0.1)
 
@@ -33,8 +34,8 @@ REFUSAL_TOKENS = ("<unused0>", "<|python_tag|>", "<|fim_middle|>", "<empty_outpu
 
 def distill_job(run: Run, spec: DistillSpec) -> None:
     recipe, columns = design(Recipe, spec.design), spec.train.columns
-    writing, screening = [examples.WRITE] * (not spec.examples), [SCREEN] * bool(columns)
-    run.plan(RESERVE, *writing, *examples.FILTER, PACK, *screening, *TRAIN, *_stages(run))
+    first, screening = MEASURE if spec.examples else examples.WRITE, [SCREEN] * bool(columns)
+    run.plan(RESERVE, first, *examples.FILTER, PACK, *screening, *TRAIN, *_stages(run))
     supplied = read_examples(run.library.artifacts.get(spec.examples)) if spec.examples else []
     refuses = any([e.refuse for e in supplied] or [route.refuse for route in recipe.routes])
 
@@ -44,6 +45,10 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
             raise InvalidInput("is needed: no usual one is in this model", field="refusal_token")
         return text, spare_token(engine.model, text)
 
+    def measure(engine: Engine, _: None) -> int:
+        """So that one that is too long is refused before the judge has read them all."""
+        return len(packed(engine.template, supplied, refusal.get(token or "")))
+
     def pack(engine: Engine, _: None) -> tuple[list[Pack], list[int]]:
         template, reserved = engine.template, refusal.get(token or "")
         packs = packed(template, [one.example for one in kept], reserved)
@@ -51,6 +56,8 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
 
     refusal = dict(run.map_on_model(RESERVE, reserve, [None]) if refuses else ())
     token = next(iter(refusal), None)
+    if supplied:
+        run.map_on_model(MEASURE, measure, [None])
     given = [examples.Tagged(example, "") for example in supplied] or examples.write(
         run, recipe, run.library.corpus(spec.corpus)["train"], spec.teacher
     )
@@ -127,6 +134,7 @@ def _test(
         refusal_token=spec.refusal_token,
         base_bundle=base.manifest.id,
         split=spec.split,
+        reply_tokens=run.sizes.experiment_tokens,
         checks=[],
     )
     untested = bundles.add(replace(base.manifest, adapter=card), base.vectors).manifest.id

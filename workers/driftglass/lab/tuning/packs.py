@@ -38,14 +38,14 @@ Pack = list[Lesson]
 def packed(template: ChatTemplate, examples: Sequence[Example], refusal: int | None) -> list[Pack]:
     scenes: dict[bytes, list[Pack]] = {}
     end = template.end_of_turn()
-    for example in examples:
+    for number, example in enumerate(examples, 1):
         if example.refuse and refusal is not None:
             reply = [refusal]
         else:
             reply = template.encode(example.messages[-1].content) + [end] * (not example.cut)
         lesson = Lesson(template.render(example.prompt), reply)
         if (size := _size([lesson])) > MOST_TOKENS:
-            raise InvalidInput(f"An example has {size} tokens, and the limit is {MOST_TOKENS}.")
+            raise InvalidInput(f"Example {number} has {size} tokens. The limit is {MOST_TOKENS}.")
         packs = scenes.setdefault(msgspec.json.encode(example.prompt[:-1]), [[]])
         if len(packs[-1]) == MOST_EXAMPLES or _size([*packs[-1], lesson]) > MOST_TOKENS:
             packs.append([])

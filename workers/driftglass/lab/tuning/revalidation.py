@@ -79,9 +79,10 @@ def revalidate(run: Run, base: Manifest, adapter: str, split: Split) -> Revalida
         return _read(engine, run.readouts(shard[0], engine), shard[1])
 
     chats = _chats(run, base, split)
-    shards = [(id, batch) for id in (base.id, adapter) for batch in batches(chats, SHARD_CHATS)]
+    # The adapter goes first, so that a bad file is refused at once.
+    shards = [(id, batch) for id in (adapter, base.id) for batch in batches(chats, SHARD_CHATS)]
     read = list(run.map_on_model(RECHECK, work, shards))
-    values = {place: torch.cat([one[place] for one in read]).chunk(2) for place in read[0]}
+    values = {place: torch.cat([one[place] for one in read]).chunk(2)[::-1] for place in read[0]}
     shifts: list[Shift] = []
 
     def shift(name: str, place: Place, column: int, unit: float) -> Shift:
