@@ -10,7 +10,9 @@ export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bi
 run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
 
-test: lint redis chromium checkers compiler  ## Every check. Pass pytest's flags as ARGS="-k drift".
+test: install  ## Every check. Pass pytest's flags as ARGS="-k drift".
+	@# Linting takes one core, and the installs, which share apt's lock, take the other.
+	@$(MAKE) lint & $(MAKE) redis chromium checkers compiler && wait $$!
 	@# Job workers lower their own priority, and would starve beside tests far above them.
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
 		nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
