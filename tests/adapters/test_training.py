@@ -17,6 +17,8 @@ from driftglass.engine.generation import Request
 from driftglass.engine.loading import load_model, load_trainee
 from driftglass.engine.peft_files import read_adapter
 from driftglass.engine.sampling import Sampling
+from driftglass.engine.vocabulary import twins
+from driftglass.lab.jobs.adapters import REFUSAL_TOKENS
 from driftglass.lab.tuning import packs
 from driftglass.lab.tuning.evaluation import MEASURES
 from driftglass.lab.tuning.examples import compose
@@ -164,3 +166,9 @@ def test_examples_are_read_as_an_editor_saves_them():
 def test_bad_examples_are_refused_with_their_line(data, cause):
     with pytest.raises(InvalidInput, match=cause):
         read_examples(data)
+
+
+def test_a_token_that_was_never_trained_has_twins_and_the_usual_refusal_token_has_none(chat):
+    spare = chat.engine.template.spare_token
+    assert twins(chat.engine, spare("<empty_output>")) > 5
+    assert twins(chat.engine, spare(REFUSAL_TOKENS[-1])) == 0

@@ -8,7 +8,7 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE, Card, Check
 from driftglass.store.artifacts import Artifacts
 
-REFUSAL = "<empty_output>"
+REFUSAL = "<filename>"
 
 
 def random_lora(module, folder, size=0.1, seed=0, **config):

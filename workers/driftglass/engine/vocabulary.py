@@ -2,12 +2,14 @@
 
 from functools import partial
 
+import torch
 from torch import Tensor
 
 from driftglass.engine.engine import Engine
 from driftglass.engine.likelihood import HEAD_ROWS
 
 SHOWN_TOKENS = 8
+TWIN_DIRECTIONS, TWIN_COSINE = 32, 0.999
 
 
 def promoted(engine: Engine, directions: Tensor, count: int = SHOWN_TOKENS) -> list[list[str]]:
@@ -20,3 +22,11 @@ def promoted(engine: Engine, directions: Tensor, count: int = SHOWN_TOKENS) -> l
     parts = directions.split(HEAD_ROWS) if len(directions) else ()
     rows = (row for part in parts for row in engine.between_steps(partial(top, part)))
     return [[*map(engine.template.spell, row)] for row in rows]
+
+
+def twins(engine: Engine, token: int) -> int:
+    """How many others always get this token's logit, as tokens that were never trained do."""
+    shape = TWIN_DIRECTIONS, engine.model.anatomy.config.hidden_size
+    directions = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    logits = engine.between_steps(lambda: engine.runner.logits(directions)).float()
+    return int((torch.cosine_similarity(logits, logits[:, [token]], 0) > TWIN_COSINE).sum()) - 1

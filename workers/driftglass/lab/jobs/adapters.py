@@ -10,6 +10,7 @@ from driftglass.core.recipes import RANDOM, Columns, Recipe
 from driftglass.core.specs import AdapterSpec, Adapting, DistillSpec, NeuronsSpec
 from driftglass.engine.engine import Engine
 from driftglass.engine.peft_files import spare_token
+from driftglass.engine.vocabulary import twins
 from driftglass.lab.jobs.features import SCREEN, screened
 from driftglass.lab.probes import rubric
 from driftglass.lab.probes.experiments import sampling_stage
@@ -28,8 +29,8 @@ MEASURE = Stage("Measuring the examples", "probes", 0.1)
 PACK = Stage("Packing the examples", "probes", 0.1)
 STORE = Stage("Storing the adapter", "probes", 0.1)
 
-REFUSAL_TOKENS = ("<unused0>", "<|python_tag|>", "<|fim_middle|>", "<empty_output>")
-"""For Gemma, Llama, Qwen and SmolLM2. Llama's reserved tokens are too alike to be told apart."""
+REFUSAL_TOKENS = ("<unused0>", "<|python_tag|>", "<|fim_middle|>", "<filename>")
+"""For Gemma, Llama, Qwen and SmolLM2. Llama's and SmolLM2's unused tokens have twins."""
 
 
 def distill_job(run: Run, spec: DistillSpec) -> None:
@@ -43,7 +44,10 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
         spare = (text for text in REFUSAL_TOKENS if engine.template.spare_token(text) is not None)
         if not (text := spec.refusal_token or next(spare, None)):
             raise InvalidInput("is needed: no usual one is in this model", field="refusal_token")
-        return text, spare_token(engine.model, text)
+        if alike := twins(engine, reserved := spare_token(engine.model, text)):
+            cause = f"cannot be {text}, which the model cannot tell from {alike} other tokens"
+            raise InvalidInput(cause, field="refusal_token")
+        return text, reserved
 
     def measure(engine: Engine, _: None) -> int:
         """So that one that is too long is refused before the judge has read them all."""
