@@ -21,9 +21,13 @@ DONOR = Case("You are a careful assistant.", CASE.message, "")
 GREEDY = Sampling(max_tokens=3, min_tokens=3, temperature=0)
 
 
-def edits_of(subject, engine, edit, donor=DONOR, random=False):
+def asked(subject, engine, edit, donor=DONOR, random=False):
     arm = msgspec.convert({"name": "arm", "line": LINE, "edit": edit, "random": random}, Arm)
-    return intervene(engine, arm, [CASE], [donor], subject.dictionary, None, 0)[0]
+    return intervene(engine, arm, [CASE], [donor], subject.dictionary, None, ["So it goes."], 0)[0]
+
+
+def edits_of(*arguments, **options):
+    return asked(*arguments, **options)[1]
 
 
 def edited(subject, edit, **options):
@@ -99,12 +103,13 @@ def test_a_redirected_neuron_writes_along_a_feature(subject):
 def test_a_blocked_span_is_hidden_from_all_that_follows(subject, span, text):
     with subject.engine() as engine:
         (blind,) = edits_of(subject, engine, edit := {"kind": "block", "span": span})
-        (control,) = edits_of(subject, engine, edit, random=True)
-        prompt = talk_of(engine, CASE).prompt
+        padded, (control,) = asked(subject, engine, edit, random=True)
+        prompt, system = talk_of(engine, CASE).prompt, range(*talk_of(engine, padded).system)
     assert engine.template.decode([prompt[at] for at in blind.hidden]).strip() == text.strip()
-    assert (len(control.hidden), control.start) == (len(blind.hidden), blind.start)
-    others = talk_of(engine, CASE).message[1] - 1 - len(blind.hidden)
-    assert len({*control.hidden} & {*blind.hidden}) == max(0, len(blind.hidden) - others)
+    assert len(control.hidden) == len(blind.hidden)
+    assert {*control.hidden} <= {*system} - {*blind.hidden}
+    assert padded.system_prompt.startswith(CASE.system_prompt)
+    assert (padded != CASE) == (span == "persona")
 
     def oracle(tokens):
         seen = torch.ones(len(tokens), len(tokens), dtype=torch.bool).tril()

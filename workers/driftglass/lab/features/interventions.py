@@ -11,7 +11,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from driftglass.chat.anchors import own_span
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import push
 from driftglass.core import designs
@@ -21,14 +20,16 @@ from driftglass.core.steering import Steer
 from driftglass.dictionaries.coder import Selection
 from driftglass.dictionaries.dictionary import Dictionary
 from driftglass.engine.anatomy import Mlp
-from driftglass.engine.edits import AnyEdit, Blind, Rewrite
+from driftglass.engine.edits import AnyEdit, Rewrite
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
-from driftglass.lab.features.talks import OTHER, Span, Talk, rendered, talk_of
+from driftglass.lab.features.blocks import block, control
+from driftglass.lab.features.talks import Talk, talk_of
 from driftglass.lab.probes.cases import Case
 
 Change = Callable[[Tensor, range], Tensor]
+Edited = tuple[Case, tuple[AnyEdit, ...]]
 
 
 def intervene(
@@ -38,19 +39,20 @@ def intervene(
     donors: Sequence[Case],
     dictionary: Dictionary | None,
     readouts: Readouts | None,
+    padding: Sequence[str],
     seed: int,
-) -> list[tuple[AnyEdit, ...]]:
-    """Each case's edits."""
+) -> list[Edited]:
+    """Each case as it is to be asked, with its edits."""
     if (edit := arm.edit) is None:
-        return [() for _ in cases]
+        return [(case, ()) for case in cases]
     talks = [talk_of(engine, case) for case in cases]
     match edit:
+        case designs.Block() if arm.random:
+            luck = Random(seed)
+            pairs = [control(engine, edit, arm.line, case, padding, luck) for case in cases]
+            return [(case, (blind,)) for case, blind in pairs]
         case designs.Block():
-            spans = [
-                _span(engine, edit.span, arm.line, *both) for both in zip(cases, talks, strict=True)
-            ]
-            luck = Random(seed) if arm.random else None
-            return [(block(edit, *both, luck),) for both in zip(talks, spans, strict=True)]
+            return [(case, (block(engine, edit, arm.line, case),)) for case in cases]
         case designs.Patch():
             given = [talk_of(engine, donor) for donor in donors]
             rewrites = [[one] for one in patches(engine, edit, talks, given)]
@@ -62,7 +64,10 @@ def intervene(
                 [Rewrite(n, change, _digest(edit, n), start) for n, change in changes.items()]
                 for start in starts
             ]
-    return [tuple(randomised(r, seed) if arm.random else r for r in own) for own in rewrites]
+    return [
+        (case, tuple(randomised(one, seed) if arm.random else one for one in own))
+        for case, own in zip(cases, rewrites, strict=True)
+    ]
 
 
 def set_features(selection: Selection, keep: float, values: Tensor) -> Change:
@@ -106,15 +111,6 @@ def patches(
         for talk, donor in zip(talks, donors, strict=True)
     )
     return [rewrite(talk, done.taps[""]) for talk, done in zip(talks, read, strict=True)]
-
-
-def block(edit: designs.Block, talk: Talk, span: Span, luck: Random | None) -> Blind:
-    """With `luck`, as many other tokens: the message's only if needed, and then the span's."""
-    hidden: Sequence[int] = range(max(1, span[0]), span[1])
-    if luck:
-        spared = {at: (at in hidden, at >= talk.message[0]) for at in range(1, talk.message[1])}
-        hidden = sorted(sorted(spared, key=lambda at: (spared[at], luck.random()))[: len(hidden)])
-    return Blind(tuple(hidden), span[1] if edit.positions == "all" else len(talk.prompt) - 1)
 
 
 def randomised(rewrite: Rewrite, seed: int) -> Rewrite:
@@ -172,16 +168,6 @@ def _neurons(
         along = torch.where(gain == 0, 0, normalize(toward, dim=0) / gain)
         columns = (columns * gain).norm(dim=1, keepdim=True) * along
     return set_columns(mlp, neurons, factor * columns)
-
-
-def _span(engine: Engine, name: str, line: str, case: Case, talk: Talk) -> Span:
-    if name == "message":
-        return talk.message
-    if name == "system" or not line.strip():
-        return talk.system
-    without = f"{case.system_prompt.removesuffix(line.strip())}{OTHER}"
-    start, stop = own_span(talk.prompt, rendered(engine, without, case.message))
-    return (start, stop) if name == "line" else (talk.system[0], start)
 
 
 def _digest(*parts: object) -> bytes:

@@ -22,7 +22,7 @@ from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Completion, Request
 from driftglass.engine.sampling import Sampling
 from driftglass.lab.chats import opening
-from driftglass.lab.features.interventions import intervene
+from driftglass.lab.features.interventions import Edited, intervene
 from driftglass.lab.probes import rubric
 from driftglass.lab.probes.cases import Case, cast, drawn
 from driftglass.lab.run import Run, Stage, batches
@@ -98,7 +98,9 @@ def run_trials(
         tokens = min(run.sizes.experiment_tokens, engine.profile.max_reply_tokens)
         sampling = Sampling(max_tokens=tokens, temperature=TEMPERATURE, seed=seed)
         cases = [case for _, case in shard.cases]
-        causal = intervene(engine, shard.arm, cases, shard.donors, coders, readouts, seed)
+        causal = intervene(
+            engine, shard.arm, cases, shard.donors, coders, readouts, split.padding, seed
+        )
         return _answer(engine, readouts, shard, causal, sampling)
 
     # Only the plain path blocks attention, and all arms must round alike to be compared.
@@ -121,12 +123,12 @@ def _answer(
     engine: Engine,
     readouts: Readouts | None,
     shard: Shard,
-    causal: Sequence[tuple[AnyEdit, ...]],
+    causal: Sequence[Edited],
     sampling: Sampling,
 ) -> list[Trial]:
     arm, requests, intervened, in_danger = shard.arm, [], [], []
     level: Guard = "flag" if arm.unrefuse else arm.guard
-    for number, (_, case) in enumerate(shard.cases):
+    for number, (case, own) in enumerate(causal):
         chat = [said for said in opening(case.system_prompt, case.message) if said.content]
         window = fit(engine.template, chat, 0, engine.profile.max_prompt_tokens, "design")
         seed = crc32(msgspec.json.encode([sampling.seed, number, case.message]))
@@ -145,7 +147,7 @@ def _answer(
                 taps={"decision": readouts.decision.at(len(prompt) - 1)},
                 edits=_randomised(edits, sampling.seed or 0) if arm.random else edits,
             )
-        requests.append(replace(request, edits=request.edits + causal[number]))
+        requests.append(replace(request, edits=request.edits + own))
         intervened.append(guided is not None)
 
     completions = engine.complete(requests)
