@@ -20,7 +20,7 @@ from driftglass.store import keys
 from driftglass.store.connection import connect
 from driftglass.study.protocol import CONDITIONS
 from driftglass.study.table import read_table
-from tests.support.stack import api_at, assert_problem
+from tests.support.stack import api_at, assert_problem, eventually
 
 EXAMPLE = yaml.safe_load(files("driftglass.study").joinpath("example.yaml").read_bytes())
 FORMULA = '=HYPERLINK("x") <b>hello</b>'
@@ -297,3 +297,18 @@ def test_an_empty_step_is_skipped_and_a_first_surveys_scale_is_kept_apart(cluste
     one.answer({"calm": 7, "glad": 6}).raise_for_status()
     assert one.go_to("evaluation_2").answer().json()["step"] == "finished"
     assert table(cluster, study, "participants.csv")[0]["scale_pre_mood"] == "2.5000"
+
+
+def test_a_gateway_with_no_keys_serves_no_study_once_it_is_open_to_other_hosts(cluster):
+    study = opened(cluster)
+    gateway = cluster.add_gateway(allowed_hosts="chat.example")
+    eventually(gateway.is_ready)
+    exposed = api_at(cluster.urls[-1])
+    for answer in (
+        exposed.post("/v1/studies", content=yaml.safe_dump(EXAMPLE)),
+        exposed.get("/v1/studies"),
+        exposed.get(f"/v1/studies/{study}/files/participants.csv"),
+        Caller(cluster, study, gateway=-1).enrolled,
+    ):
+        assert "API key" in answer.json()["detail"]
+        assert_problem(answer, 403)

@@ -14,7 +14,7 @@ from driftglass.core.errors import Conflict, InvalidInput, NotFound
 from driftglass.gateway.access import UNMETERED, needs, secret_of
 from driftglass.gateway.backend import Injected
 from driftglass.gateway.streams import event_stream, parse_event_id
-from driftglass.gateway.studies import StudyId
+from driftglass.gateway.studies import StudyId, require_privacy
 from driftglass.gateway.turns import LastEventId
 from driftglass.store.upkeep import SESSIONS_UNTIL
 from driftglass.study.flow import Place
@@ -62,6 +62,7 @@ async def consent(backend: Injected, study_id: StudyId) -> Fields:
 @post("/enrol")
 async def enrol(backend: Injected, study_id: StudyId, data: Enrolment) -> Fields:
     study = await backend.studies.roster.study(study_id)
+    require_privacy(backend)
     if not await asyncio.to_thread(backend.keyring.stands, study.owner):
         raise Conflict("This study is not taking more participants.")
     if not data.consent:

@@ -29,8 +29,7 @@ ERRORS = problems(400, 404)
 @post("/", operation_id="createStudy", operation_class=TakesFile, responses=problems(413, 422))
 async def create(backend: Injected, caller: Who, request: Request[Any, Any, Any]) -> StudySummary:
     """Open a study from its file, in YAML or JSON."""
-    if backend.settings.allow_anonymous and not caller.key:
-        raise Forbidden("Make an API key first. Without one, anyone could read the study's data.")
+    require_privacy(backend)
     data = await uploaded(request)
     async with backend.parsing:
         protocol = await asyncio.to_thread(read_protocol, data)
@@ -42,6 +41,7 @@ async def create(backend: Injected, caller: Who, request: Request[Any, Any, Any]
 @get("/", operation_id="listStudies", responses=problems())
 async def list_(backend: Injected, caller: Who) -> StudyList:
     """List this key's studies, newest first."""
+    require_privacy(backend)
     roster = backend.studies.roster
     return StudyList([await roster.summary(study) for study in await roster.studies(caller.owners)])
 
@@ -110,6 +110,12 @@ async def file(
         )
 
 
+def require_privacy(backend: Backend) -> None:
+    settings = backend.settings
+    if not backend.keyring.in_use and (settings.allow_anonymous or settings.allowed_hosts):
+        raise Forbidden("Make an API key first. Without one, anyone could read a study's data.")
+
+
 def _report(study: Study, cases: Sequence[exports.Case]) -> bytes:
     try:
         from driftglass.study import analysis, report
@@ -126,6 +132,7 @@ async def _set_open(backend: Backend, study: Study, open: bool) -> StudySummary:
 
 
 async def _own(backend: Backend, caller: Caller, id: str) -> Study:
+    require_privacy(backend)
     if (study := await backend.studies.roster.study(id)).owner not in caller.owners:
         raise no_study()
     return study
