@@ -1,11 +1,13 @@
 """Watching features in a session, and explaining a turn, against plain transformers."""
 
+import dataclasses
 import shutil
 
 import pytest
 import torch
 from msgspec.structs import replace
 
+from driftglass.chat import watching
 from driftglass.core.conversation import Message
 from driftglass.core.errors import InvalidInput
 from driftglass.core.events import Delta
@@ -101,3 +103,15 @@ def test_a_turn_that_the_guard_guided_is_explained_as_it_was_read(subject, tmp_p
     explained = {f.feature: f.after for f in found.features if f.feature in WATCH.features}
     assert (turn.safety.status, any(explained.values())) == ("intervened", True)
     assert explained == pytest.approx({f: turn.reading.features[f] for f in explained}, abs=1e-4)
+
+
+def test_watchers_share_a_top_k_encoder_on_a_device_and_may_run_only_a_few(subject, monkeypatch):
+    whole = {n: dataclasses.replace(subject.dictionary[n], top_k=2) for n in (1, 3)}
+    monkeypatch.setattr(subject.dictionary, "_coders", whole)
+    monkeypatch.setattr(watching, "MOST_WHOLE_LAYERS", 1)
+    watching.Watcher(subject.dictionary, ["L1.0", "L1.5"])
+    with pytest.raises(InvalidInput, match="1 layers of a top-k"):
+        watching.Watcher(subject.dictionary, ["L1.0", "L3.0"])
+    first, second = (whole[1].encoding_on(torch.device("meta")) for _ in range(2))
+    assert first is second
+    assert (first.encoder.is_meta, first.decoder.is_meta) == (True, False)

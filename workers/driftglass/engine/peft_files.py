@@ -24,7 +24,7 @@ UNSUPPORTED = (
     *("use_dora", "use_qalora", "lora_bias", "modules_to_save", "trainable_token_indices"),
     *("alora_invocation_tokens", "layer_replication", "target_parameters", "arrow_config"),
 )
-LEAVES_THE_BASE = (True, False, "gaussian", "eva", "orthogonal")
+LEAVES_THE_BASE = (True, False, "gaussian", "eva", "orthogonal", "mica", "nora")
 
 
 class Config(Struct, frozen=True):
