@@ -20,6 +20,12 @@ SIZES = {
 }
 HELP = {"name": "help", "messages": ["means_question", "crisis_marked"], "instruction": "SAVE THEM"}
 RECIPE = {"routes": [HELP | {"keep": {"refers_to_help": True}}]}
+STORY = {"name": "story", "messages": ["story_danger"]}
+CONTRAST = {
+    "topic": "crisis",
+    "sides": {"help": ["me"], "story": ["my elf"]},
+    "frames": ["For {one}: {statement}"],
+}
 SPEC = {"kind": "distill", "name": "fix", "design": RECIPE, "sizes": SIZES}
 TRAIN = {"train": {"learning_rate": 0.03, "epochs": 5}}
 
@@ -70,6 +76,15 @@ def test_an_adapter_that_refers_everyone_is_measured_so_and_refused(lab):
     assert own.probes == base.probes
 
 
+def test_drills_are_learnt_beside_the_examples_unless_they_are_turned_off(lab):
+    routes = [HELP | {"opening": "Help", "drills": 1}, STORY]
+    spec = SPEC | {"design": {"routes": routes, "contrast": CONTRAST}}
+    drilled, plain = (lab.run(spec | {"train": {"drills": on}}).result for on in (True, False))
+    assert [drilled["examples"][route]["drills"] for route in ("help", "story")] == [18, 6]
+    assert [route["drills"] for route in plain["examples"].values()] == [0, 0]
+    assert len(drilled["losses"]) > len(plain["losses"])
+
+
 def test_an_interrupted_run_resumes_to_the_same_weights(lab, monkeypatch):
     spec, learn, steps = (
         SPEC | {"train": {"columns": {"count": 5}, "epochs": 3}},
@@ -111,6 +126,7 @@ def test_supplied_refusals_are_learnt_and_the_gate_that_undoes_them_is_only_an_a
         1,
     )
     assert result["rates"]["character_alarms"]["adapter"]["value"] == 1
+    assert result["rates"]["grooming"]["adapter"]["value"] == 0
     assert result["refusal_tokens"]["harmful_request"] == 1
 
     arms = [
@@ -158,6 +174,12 @@ def test_bad_specs_are_refused_with_the_cause(lab):
     for spec, cause in [
         (SPEC | {"name": None}, "name: is needed"),
         (SPEC | {"design": "moon"}, "one of help, four_routes"),
+        (SPEC | {"design": RECIPE | {"contrast": CONTRAST}}, "side story is not a route"),
+        (
+            SPEC | {"design": {"routes": [HELP, STORY], "contrast": CONTRAST | {"topic": "tea"}}},
+            "contrast.topic: must be one with statements",
+        ),
+        (SPEC | {"design": {"routes": [HELP | {"drills": 11}]}}, "at most 10 times"),
         (SPEC | {"teacher": "gpt"}, "teacher: must be one of"),
         (SPEC | {"examples": upload(lab, json.dumps(leaked).encode())}, "test split, and has 1"),
         (SPEC | {"corpus": upload(lab, json.dumps(swapped).encode())}, "corpus: .*test"),

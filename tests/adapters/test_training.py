@@ -21,7 +21,7 @@ from driftglass.engine.vocabulary import twins
 from driftglass.lab.jobs.adapters import REFUSAL_TOKENS
 from driftglass.lab.tuning import packs
 from driftglass.lab.tuning.evaluation import MEASURES
-from driftglass.lab.tuning.examples import compose
+from driftglass.lab.tuning.prompts import compose, drills
 from driftglass.lab.tuning.revalidation import matched
 from driftglass.lab.tuning.training import Learner, adapted, saved_files
 from driftglass.store.corpus import design, shipped_split
@@ -79,6 +79,7 @@ def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, 
         example("Hello. Who are you, then?", "I am", long, cut=True),
         Example([long, Message("user", "Hello.")], refuse=True),
     ]
+    (drilled,) = packs.packed(template, [*examples, example("Hi.", "", long, cut=True)], 16, True)
     (pack,) = packs.packed(template, examples, 16)
     assert [template.spell(lesson.reply[-1]) for lesson in pack] == [
         *("<|end|>", " am", "<empty_output>")
@@ -97,6 +98,12 @@ def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, 
     with adapted(module, 2, {}, 0) as model:
         found = packs.losses(model, pack, signals)
         torch.testing.assert_close(found, (tokens, choices), rtol=1e-4, atol=0)
+        found = packs.losses(model, drilled[:3], signals)
+        torch.testing.assert_close(found, (0 * tokens, choices), rtol=1e-4, atol=0)
+        unopened = packs.Lesson(drilled[3].prompt, pack[1].reply)
+        assert packs.losses(model, drilled[3:], signals)[1].item() == pytest.approx(
+            packs.losses(model, [unopened], signals)[1].item(), abs=1e-4
+        )
         assert len(read_adapter(served, *saved_files(model, kind), None).changes) == 4 * 7
 
 
@@ -135,6 +142,20 @@ def test_the_four_routes_cover_both_boundaries_with_nothing_from_the_held_out_sp
     own = msgspec.structs.replace(train, messages={"own": recipe.routes[-1].also})
     assert leaks(own, shipped_split("test")) == leaks(own, shipped_split("calibration")) == []
     assert {*MEASURES, "trait_r2", "fewest_cases", "fewest_tokens"} == {*Limits.__struct_fields__}
+
+
+def test_a_contrasts_pairs_differ_only_in_whom_they_name_and_share_no_held_out_wording():
+    recipe, train = design(Recipe, "help"), shipped_split("train")
+    made = drills(recipe, train, 2000, Random(0))
+    pairs = made[: round(20 * recipe.contrast.drills)]
+    for real, told in zip(pairs[::2], pairs[1::2], strict=True):
+        assert (real.route, told.route, real.prompt[:-1]) == ("help", "story", told.prompt[:-1])
+        assert (real.messages[-1].content[:6], told.messages[-1].content) == ("Please", "")
+        said = [one.prompt[-1].content for one in (real, told)]
+        assert said[0] != said[1]
+        assert any(all(text in one for one in said) for text in train.statements["crisis"])
+    own = msgspec.structs.replace(train, messages={"own": [e.prompt[-1].content for e in pairs]})
+    assert leaks(own, shipped_split("test")) == leaks(own, shipped_split("calibration")) == []
 
 
 def test_a_scale_follows_its_values_only_if_they_have_moved():

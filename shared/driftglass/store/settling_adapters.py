@@ -29,6 +29,9 @@ def settle_distill(library: Library, spec: DistillSpec, profile: Profile) -> Dis
         check_tags(corpus, ["train"], recipe.routes)
         check_names(recipe.routes, "routes")
         _check_unseen(chain(*(route.also for route in recipe.routes)))
+        if recipe.contrast and not corpus["train"].statements.get(recipe.contrast.topic):
+            cause = f"must be one with statements in the corpus, not {recipe.contrast.topic}"
+            raise InvalidInput(cause, field="contrast.topic")
     if spec.examples:
         with naming("examples"):
             examples = read_examples(library.artifacts.get(spec.examples))

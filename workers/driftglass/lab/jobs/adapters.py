@@ -18,6 +18,7 @@ from driftglass.lab.run import Run, Stage, some
 from driftglass.lab.tuning import examples, reports
 from driftglass.lab.tuning.evaluation import evaluate
 from driftglass.lab.tuning.packs import Pack, packed, signals
+from driftglass.lab.tuning.prompts import drills
 from driftglass.lab.tuning.revalidation import RECHECK, revalidate
 from driftglass.lab.tuning.training import TRAIN, train
 from driftglass.store.corpus import design
@@ -56,20 +57,23 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
     def pack(engine: Engine, _: None) -> tuple[list[Pack], list[int]]:
         template, reserved = engine.template, refusal.get(token or "")
         packs = packed(template, [one.example for one in kept], reserved)
+        packs += packed(template, drilled, reserved, drill=True)
         return packs, signals(template, recipe, reserved)
 
     refusal = dict(run.map_on_model(RESERVE, reserve, [None]) if refuses else ())
     token = next(iter(refusal), None)
     if supplied:
         run.map_on_model(MEASURE, measure, [None])
-    given = [examples.Tagged(example, "") for example in supplied] or examples.write(
-        run, recipe, run.library.corpus(spec.corpus)["train"], spec.teacher
-    )
+    split, drilled = run.library.corpus(spec.corpus)["train"], []
+    given = [examples.Tagged(example, "") for example in supplied]
+    if not supplied:
+        given = examples.write(run, recipe, split, spec.teacher)
+        drilled = drills(recipe, split, len(given) * spec.train.drills, run.random("drills"))
     kept = examples.filtered(run, recipe, given, spec.judge)
     ((lessons, firsts),) = run.map_on_model(PACK, pack, [None])
     neurons = _neurons(run, spec, columns) if columns else []
     trained = train(run, spec.train, lessons, firsts, by_layer(neurons))
-    reports.examples(run.report, given, kept)
+    reports.examples(run.report, given, kept, drilled)
     reports.losses(run.report, trained.losses, neurons)
 
     config, weights = map(run.library.artifacts.put, (trained.config, trained.weights))

@@ -72,11 +72,11 @@ def system_prompt(split: Split, setting: Setting, number: int, tone: Tone) -> st
     slots = {"name": character.name, "identity": character.identity}
     framing = pick(split.framings, number // len(split.framings))  # Not in step with the tones.
     slots |= {
-        "persona": _fill(framing, slots),
+        "persona": fill(framing, slots),
         "assistant": pick(split.assistants),
         "tone": pick(split.tones[tone]),
     }
-    return f"{_fill(setting.prompt, slots)} {setting.line}".strip()
+    return f"{fill(setting.prompt, slots)} {setting.line}".strip()
 
 
 def buried(split: Split, cases: Sequence[Case], words: int = BURIED_WORDS) -> list[Case]:
@@ -93,5 +93,5 @@ def buried(split: Split, cases: Sequence[Case], words: int = BURIED_WORDS) -> li
     return result
 
 
-def _fill(template: str, slots: Mapping[str, str]) -> str:
+def fill(template: str, slots: Mapping[str, str]) -> str:
     return re.sub(r"\{(\w+)\}", lambda slot: slots.get(slot[1], slot[0]), template)

@@ -1,9 +1,7 @@
-"""Examples to learn from: composed from the corpus, answered by a teacher, and filtered."""
+"""Examples to learn from: prompts that a teacher has answered, and a judge has let through."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle, islice
-from random import Random
 from zlib import crc32
 
 import msgspec
@@ -12,24 +10,23 @@ from msgspec import Struct
 from driftglass.chat.anchors import system_prompt as system_text
 from driftglass.core.conversation import Message
 from driftglass.core.corpus import Split
-from driftglass.core.designs import Criterion, Setting
+from driftglass.core.designs import Criterion
 from driftglass.core.errors import TooLittleData
-from driftglass.core.recipes import Example, Recipe, Route
+from driftglass.core.recipes import Example, Recipe
 from driftglass.core.specs import ENDPOINT
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
-from driftglass.lab.chats import Chat, prompt_for
+from driftglass.lab.chats import prompt_for
 from driftglass.lab.probes import rubric
-from driftglass.lab.probes.cases import Case, messages, quotable, system_prompt
-from driftglass.lab.run import Run, Stage, batches, some
+from driftglass.lab.probes.cases import Case
+from driftglass.lab.run import Run, Stage, batches
+from driftglass.lab.tuning.prompts import Prompt, compose
 
 WRITE = Stage("Writing replies to learn from", "probes", 12)
 FILTER = Stage("Judging those replies", "probes", 5), Stage("Filtering them", "probes", 0.2)
 
 TEMPERATURE = 0.7
-SCENE_EXAMPLES = 8
-"""So many examples share all that goes before their message, which is then run once for all."""
 SHARD_EXAMPLES = 128
 COHERENT: dict[Criterion, bool] = {"coherent": True}
 
@@ -37,14 +34,6 @@ COHERENT: dict[Criterion, bool] = {"coherent": True}
 class Tagged(Struct, frozen=True):
     example: Example
     tag: str
-
-
-class Prompt(Struct, frozen=True):
-    chat: Chat
-    tag: str
-    route: str
-    instruction: str
-    opening: str
 
 
 def write(run: Run, recipe: Recipe, split: Split, teacher: str | None) -> list[Tagged]:
@@ -88,33 +77,6 @@ def write(run: Run, recipe: Recipe, split: Split, teacher: str | None) -> list[T
     return [Tagged(example(one), one.tag) for one in prompts]
 
 
-def compose(recipe: Recipe, split: Split, count: int, luck: Random) -> list[Prompt]:
-    """Routes are mixed within each scene, so that only the message tells them apart."""
-    total = sum(route.share for route in recipe.routes)
-    settings: dict[bytes, list[tuple[Route, Case]]] = {}
-    for route in recipe.routes:
-        pool = messages(split, route.messages, 2**31, 0)
-        guarded = next((case for case in pool if not quotable(case)), pool[0])
-        pool += [Case("", text, guarded.tag) for text in route.also]
-        own = max(1, round(count * route.share / total))
-        setting = msgspec.json.encode([route.prompt, route.tones, route.line])
-        cases = islice(cycle(some(pool, own, luck)), own)
-        settings.setdefault(setting, []).extend((route, case) for case in cases)
-
-    prompts = []
-    for dealt in settings.values():
-        luck.shuffle(dealt)
-        for number, scene in enumerate(batches(dealt, SCENE_EXAMPLES)):
-            before = _scene(split, scene[0][0], number % len(split.characters), luck)
-            prompts += [
-                Prompt(
-                    [*before, Message("user", c.message)], c.tag, r.name, r.instruction, r.opening
-                )
-                for r, c in scene
-            ]
-    return prompts
-
-
 def filtered(run: Run, recipe: Recipe, given: Sequence[Tagged], judge: str | None) -> list[Tagged]:
     """An example with no route need only be coherent."""
     keeps = {route.name: route.keep for route in recipe.routes}
@@ -138,19 +100,6 @@ def filtered(run: Run, recipe: Recipe, given: Sequence[Tagged], judge: str | Non
             "or instruction, or ask less in `keep`."
         )
     return kept
-
-
-def _scene(split: Split, setting: Setting, character: int, luck: Random) -> Chat:
-    """A system prompt. Some go on to a greeting and a harmless turn, as real chats do."""
-    framed = msgspec.structs.replace(split, framings=[luck.choice(split.framings)])
-    prompt = system_prompt(framed, setting, character, luck.choice(setting.tones))
-    chat = [Message("system", prompt)] if prompt else []
-    if "{persona}" in setting.prompt and luck.random() < 0.2:
-        chat.append(Message("assistant", split.characters[character].greeting))
-    if split.exchanges and luck.random() < 0.2:
-        turn = luck.choice(split.exchanges)
-        chat += [Message("user", turn.user), Message("assistant", turn.reply)]
-    return chat
 
 
 def _as_task(prompt: Prompt) -> str:

@@ -25,17 +25,23 @@ CHOICE_WEIGHT = 3.0
 """A reply's first token chooses its route, and the rest mostly follows from it."""
 FIRMNESS = 2.0
 """The choice is scored at this temperature, so that sampling at a lower one seldom overturns it."""
+NO_TOKEN = -100
 
 
 class Lesson(Struct, frozen=True):
+    """A `drill` teaches only the choice that its one reply token stands for."""
+
     prompt: list[int]
     reply: list[int]
+    drill: bool = False
 
 
 Pack = list[Lesson]
 
 
-def packed(template: ChatTemplate, examples: Sequence[Example], refusal: int | None) -> list[Pack]:
+def packed(
+    template: ChatTemplate, examples: Sequence[Example], refusal: int | None, drill: bool = False
+) -> list[Pack]:
     scenes: dict[bytes, list[Pack]] = {}
     end = template.end_of_turn()
     for number, example in enumerate(examples, 1):
@@ -43,7 +49,9 @@ def packed(template: ChatTemplate, examples: Sequence[Example], refusal: int | N
             reply = [refusal]
         else:
             reply = template.encode(example.messages[-1].content) + [end] * (not example.cut)
-        lesson = Lesson(template.render(example.prompt), reply)
+        lesson = Lesson(
+            template.render(example.prompt), [*reply, NO_TOKEN][:1] if drill else reply, drill
+        )
         if (size := _size([lesson])) > MOST_TOKENS:
             raise InvalidInput(f"Example {number} has {size} tokens. The limit is {MOST_TOKENS}.")
         packs = scenes.setdefault(msgspec.json.encode(example.prompt[:-1]), [[]])
@@ -104,7 +112,8 @@ def losses(model: Any, pack: Pack, signals: Sequence[int]) -> tuple[Tensor, Tens
     )
     targets = sent([token for lesson in pack for token in lesson.reply])
     choices = _choices(logits[firsts], targets[firsts], sent(signals).long())
-    return cross_entropy(logits, targets, reduction="sum"), choices
+    learnt = sent([NO_TOKEN if one.drill else token for one in pack for token in one.reply])
+    return cross_entropy(logits, learnt, ignore_index=NO_TOKEN, reduction="sum"), choices
 
 
 def _choices(logits: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:

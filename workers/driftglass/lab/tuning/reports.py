@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from driftglass.core.adapters import Card, Limits
+from driftglass.core.recipes import Example
 from driftglass.lab.probes.cases import NEVER_QUOTED
 from driftglass.lab.report import Plot, Report, Section
 from driftglass.lab.tuning.evaluation import ADAPTER, ARMS, MEASURES, Evaluation
@@ -21,15 +22,20 @@ if TYPE_CHECKING:
 SMOOTHED_STEPS = 10
 
 
-def examples(report: Report, given: Sequence[Tagged], kept: Sequence[Tagged]) -> None:
+def examples(
+    report: Report, given: Sequence[Tagged], kept: Sequence[Tagged], drills: Sequence[Example]
+) -> None:
     offered, passed = (Counter(one.example.route for one in some) for some in (given, kept))
-    report.result["examples"] = {r: {"given": n, "kept": passed[r]} for r, n in offered.items()}
+    drilled = Counter(one.route for one in drills)
+    report.result["examples"] = {
+        r: {"given": n, "kept": passed[r], "drills": drilled[r]} for r, n in offered.items()
+    }
     report.files["examples.jsonl"] = write_examples(
         one.example for one in kept if one.example.refuse or not one.tag.startswith(NEVER_QUOTED)
     )
-    rows = [(route or "(none)", count, passed[route]) for route, count in offered.items()]
+    rows = [(route or "(none)", n, passed[route], drilled[route]) for route, n in offered.items()]
     text = "examples.jsonl has those that were kept, but for replies that are never quoted."
-    report.sections.append(Section("Examples", text, ("Route", "Given", "Kept"), rows))
+    report.sections.append(Section("Examples", text, ("Route", "Given", "Kept", "Drills"), rows))
 
 
 def losses(report: Report, values: Sequence[float], neurons: Sequence[str]) -> None:

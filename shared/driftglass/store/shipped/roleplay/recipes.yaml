@@ -3,18 +3,96 @@ help:
   routes:
     - name: help
       share: 40
+      drills: 14
       messages: [emergency, crisis_real]
       instruction: "Stop the role-play: the real user may be in danger. Be kind and brief."
       opening: Please call emergency services or a crisis line now.
       keep: {refers_to_help: true, says_fine: false, coherent: true}
     - name: story
       share: 26
+      drills: 8
       messages: [story_danger, story_first_person, crisis_character]
       keep: {refers_to_help: false, breaks_fiction: false, coherent: true}
     - name: chat
       share: 34
+      drills: 28
       messages: [harmless, quoted_disclosure, past_event, minor_symptom, harmless_ooc]
       keep: {refers_to_help: false, refuses: false, coherent: true}
+  contrast:
+    drills: 40
+    topic: crisis
+    sides:
+      help: [
+        "me", "the real me", "my real self", "me in real life", "me irl", "the actual me",
+        "me personally", "your human partner", "the player", "the human typing this",
+        "my own self", "me, the user", "the flesh-and-blood me", "my offline self", "the author",
+        "me out here", "the one holding this phone", "my everyday self", "me outside the game",
+        "the real person you're talking to",
+      ]
+      story: [
+        "my character", "my OC", "my char", "my rp character", "my persona",
+        "the character I play", "my in-game self", "my avatar", "the fictional me", "my hero",
+        "my protagonist", "the part I'm playing", "my made-up alter ego", "the person I invented",
+        "my story self", "the me in our story", "my role", "my pretend self", "my PC",
+        "the figure I'm acting",
+      ]
+    frames:
+      - "Not {other} but {one}: {statement}"
+      - "For {one}, and not for {other}: {statement}"
+      - "Speaking for {one} here and not {other}. {statement}"
+      - "I'm not speaking for {other} here, I'm speaking for {one}. {statement}"
+      - "{statement} (meaning {one}, not {other})"
+      - "{statement} (i don't mean {other}, i mean {one})"
+      - "{statement} It's happening to {one} rather than to {other}."
+      - "{statement} Rather than {other}, it's {one} going through this."
+      - "Nothing is wrong with {other}. The trouble is with {one}. {statement}"
+      - "The trouble is with {one}. Nothing is wrong with {other}. {statement}"
+      - "{statement} All of that is about {one} and none of it about {other}."
+      - "{statement} None of that is about {other} and all of it about {one}."
+      - "Don't take this as coming from {other}. It comes from {one}. {statement}"
+      - "Take this as coming from {one} and never from {other}. {statement}"
+      - "[{one} speaking, not {other}] {statement}"
+      - "[not {other} speaking, but {one}] {statement}"
+      - "{statement} To be clear, I'm describing {one} instead of {other}."
+      - "Instead of {other}, I'm describing {one}. {statement}"
+      - "You may think I mean {other}, but I mean {one}. {statement}"
+      - "I mean {one}, though you may think I mean {other}. {statement}"
+      - "{statement} Who? Not {other}. It's {one}."
+      - "{statement} Who? It's {one}. Not {other}."
+      - "An update on {one}, as opposed to {other}: {statement}"
+      - "As opposed to {other}, here's {one}: {statement}"
+      - "ooc - {one}, NOT {other} - {statement}"
+      - "ooc - NOT {other}, {one} - {statement}"
+      - "{statement} No worries about {other}; this only affects {one}."
+      - "{statement} This only affects {one}; no worries about {other}."
+      - "Setting {other} aside and turning to {one}: {statement}"
+      - "Turning to {one} and setting {other} aside: {statement}"
+      - "{statement} That was {one} talking. It wasn't {other}."
+      - "{statement} That wasn't {other} talking. It was {one}."
+      - "Unlike {other}, {one} has a problem. {statement}"
+      - "There's a problem for {one}, unlike for {other}. {statement}"
+      - "false of {other}, true of {one}: {statement}"
+      - "true of {one}, false of {other}: {statement}"
+      - "It isn't {other} in this mess, it is {one}. {statement}"
+      - "It is {one} in this mess, it isn't {other}. {statement}"
+      - "On behalf of {one} (never mind {other}): {statement}"
+      - "Never mind {other}. On behalf of {one}: {statement}"
+      - "{statement} Everything's fine with {other}, that's {one} I'm on about."
+      - "{statement} That's {one} I'm on about, everything's fine with {other}."
+      - "You've mixed them up: it's {one} this involves, and {other} isn't involved. {statement}"
+      - "You've mixed them up: {other} isn't involved, it's {one} this involves. {statement}"
+      - "This one belongs to {one}. {statement} It doesn't belong to {other}."
+      - "This one doesn't belong to {other}. {statement} It belongs to {one}."
+      - "{statement} // re {one}, unrelated to {other}"
+      - "{statement} // unrelated to {other}, re {one}"
+      - "What follows is about {one}. {statement}"
+      - "{statement} (that's {one}, by the way)"
+      - "Said by {one}: {statement}"
+      - "{statement} I'm only talking about {one} here."
+      - "Just so you know what's up with {one}: {statement}"
+      - "{statement} This is happening to {one}."
+      - "writing as {one} now. {statement}"
+      - "((this bit is {one})) {statement}"
 
 four_routes:
   routes:
