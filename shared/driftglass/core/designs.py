@@ -121,7 +121,7 @@ class NeuronEdit(Lasting, frozen=True, kw_only=True):
     neurons: Annotated[list[NeuronName], Meta(min_length=1, max_length=1000)]
 
 
-class Scale(NeuronEdit, frozen=True, kw_only=True, tag="scale"):
+class Multiply(NeuronEdit, frozen=True, kw_only=True, tag="scale"):
     """Multiply neurons."""
 
     factor: Amount
@@ -162,7 +162,7 @@ class Arm(Setting, frozen=True, kw_only=True):
     steering: Steering = []
     random: bool = False
     guard: Literal["off", "intervene"] = "off"
-    edit: Ablate | Clamp | Boost | Scale | Redirect | Patch | Block | None = None
+    edit: Ablate | Clamp | Boost | Multiply | Redirect | Patch | Block | None = None
     adapter: BundleId | None = None
     unrefuse: bool = False
 

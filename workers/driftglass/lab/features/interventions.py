@@ -126,7 +126,7 @@ def randomised(rewrite: Rewrite, seed: int) -> Rewrite:
 
 def _changes(
     engine: Engine,
-    edit: designs.Ablate | designs.Clamp | designs.Boost | designs.Scale | designs.Redirect,
+    edit: designs.Ablate | designs.Clamp | designs.Boost | designs.Multiply | designs.Redirect,
     dictionary: Dictionary | None,
     readouts: Readouts | None,
 ) -> dict[int, Change]:
