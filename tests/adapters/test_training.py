@@ -12,6 +12,7 @@ from driftglass.core.conversation import Message
 from driftglass.core.corpus import leaks
 from driftglass.core.errors import InvalidInput
 from driftglass.core.recipes import Example, Recipe, Route
+from driftglass.engine.anatomy import dense
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.loading import load_model, load_trainee
@@ -127,6 +128,15 @@ def test_quantised_models_and_chosen_columns_learn(precision, columns, tmp_path)
             for site, (down, up) in adapter.changes.items()
         }
         assert moved == {(layer, "mlp.down_proj"): own for layer, own in columns.items()}
+
+
+def test_an_nf4_trainee_still_has_gradients_after_it_has_only_been_read():
+    layer = load_trainee(smol(precision="nf4")).get_decoder().layers[0].mlp.up_proj
+    inputs = torch.ones(1, 2, layer.in_features, dtype=torch.bfloat16)
+    with torch.no_grad():
+        layer(inputs)
+    layer(inputs.requires_grad_()).sum().backward()
+    assert torch.cosine_similarity(inputs.grad[0, 0].float(), dense(layer).sum(0), dim=0) > 0.99
 
 
 def test_the_four_routes_cover_both_boundaries_with_nothing_from_the_held_out_splits():

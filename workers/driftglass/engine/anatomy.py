@@ -94,7 +94,14 @@ def mlp_norm_name(block: Any) -> str:
 
 def dense(linear: Any) -> Tensor:
     weight = linear.weight
-    if type(weight) is not torch.nn.Parameter:
+    state = getattr(weight, "quant_state", None)
+    if getattr(state, "packing_format_for_cpu", False):
+        # On a CPU with bf16, bitsandbytes reorders nf4 weights so that only its product reads them.
+        from bitsandbytes.autograd._functions import matmul_4bit
+
+        identity = torch.eye(linear.in_features, dtype=torch.bfloat16)
+        weight = matmul_4bit(identity, weight, weight.quant_state).T
+    elif type(weight) is not torch.nn.Parameter:
         from transformers.integrations.bitsandbytes import dequantize_bnb_weight
 
         weight = dequantize_bnb_weight(weight, getattr(linear, "state", None))

@@ -42,6 +42,7 @@ def load_model(profile: Profile) -> Model:
     module, template, folder = _load(profile, dtype, PAGED_ATTENTION)
     if _slow_in_bf16(profile):
         widen(module)
+    _limit_nf4_kernel(module, gradients=False)
     configured = module.generation_config.eos_token_id
     ends = {template.end_of_text, *(configured if isinstance(configured, list) else [configured])}
     route = choose_route(profile, module)
@@ -58,7 +59,9 @@ def load_model(profile: Profile) -> Model:
 def load_trainee(profile: Profile) -> Any:
     """The model with transformers' own attention, which has gradients."""
     wide = profile.precision == "fp32" or _slow_in_bf16(profile)
-    return _load(profile, torch.float32 if wide else torch.bfloat16, "sdpa")[0]
+    module = _load(profile, torch.float32 if wide else torch.bfloat16, "sdpa")[0]
+    _limit_nf4_kernel(module, gradients=True)
+    return module
 
 
 def shape_of(profile: Profile) -> tuple[int, int]:
@@ -93,6 +96,14 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
             f"tokenizer and safetensors weights: {error}"
         ) from error
     return module.eval(), template, folder
+
+
+def _limit_nf4_kernel(module: Any, gradients: bool) -> None:
+    """bitsandbytes' kernel for CPUs with bf16 takes only whole tiles, and has no gradient."""
+    for layer in module.modules():
+        if getattr(layer, "support_avx512bf16_for_cpu", False):
+            tiled = layer.out_features % 32 == 0 and layer.in_features % 64 == 0
+            layer.support_avx512bf16_for_cpu = tiled and not gradients
 
 
 def _slow_in_bf16(profile: Profile) -> bool:
