@@ -48,7 +48,9 @@ def test_a_slow_turn_times_out_and_an_idle_session_expires(tmp_path):
     env = {"DRIFTGLASS_TURN_TIMEOUT_SECONDS": "3", "DRIFTGLASS_SESSION_TTL_SECONDS": "2"}
     with Stack(tmp_path, env=env) as stack:
         api = stack.api
-        session = api.session()
+        # On a busy machine, the worker's first pass can itself outlast so short a timeout.
+        created = eventually(lambda: api.post("/v1/sessions", json={}).json().get("id"))
+        session = f"/v1/sessions/{created}"
         assert_problem(api.post(f"{session}/turns", json={"content": "Go on.", **LONG}), 504)
         assert api.turns(session) == []
         eventually(lambda: api.get(session).status_code == 404, 20)
