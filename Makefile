@@ -5,7 +5,7 @@ FEWER_PAGE_FAULTS := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x200000
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
 .PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
-.PHONY: benchmark-gateway gpu chaos check-images install redis chromium checkers compiler
+.PHONY: benchmark-gateway rehearse gpu chaos check-images install redis chromium checkers compiler
 
 run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -30,7 +30,10 @@ format: install
 benchmark: install redis compiler $(VENV)/peers/installed
 	$(BIN)/python -m benchmarks.serving $(ARGS)
 
-gpu: install  ## The GPU's tests and benchmark. They need no download, Redis or Celery.
+rehearse: install  ## The production profiles' peak GPU memory, with no GPU and no weights.
+	$(BIN)/python -m benchmarks.rehearsal $(ARGS)
+
+gpu: install  ## The GPU's tests, rehearsal and benchmark. They need no download, Redis or Celery.
 	$(BIN)/python -m benchmarks.gpu $(ARGS)
 
 benchmark-jobs: install

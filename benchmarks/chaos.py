@@ -17,7 +17,7 @@ import httpx
 import typer
 from httpx_sse import EventSource
 
-from benchmarks.cluster import Cluster, eventually
+from tests.support.cluster import Cluster, eventually
 
 SECONDS_A_TURN = 180
 

@@ -1,4 +1,4 @@
-"""The GPU's tests, and then its benchmark, on random weights in Llama-3.1-8B's shape.
+"""The GPU's tests, its memory rehearsal and its benchmark, on random weights in Llama's shape.
 
 Run it with `make gpu`. It needs no download, Redis or Celery.
 """
@@ -14,7 +14,6 @@ from types import SimpleNamespace
 import torch
 import transformers as hf
 
-from benchmarks.random_models import LLAMA_8B, SMALL, as_model, in_8_bit, random_module
 from benchmarks.serving import roofline
 from benchmarks.serving.engine import replier
 from benchmarks.serving.report import table
@@ -25,6 +24,7 @@ from driftglass.chat.meter import Gauge, Meter
 from driftglass.core.profiles import Profile
 from driftglass.engine.engine import Engine
 from driftglass.engine.routes import choose_route
+from tests.support.random_models import LLAMA_8B, SMALL, as_model, in_8_bit, random_module
 
 PRECISIONS = {
     "bf16": {"precision": "bf16"},
@@ -110,6 +110,9 @@ def main():
     if not torch.cuda.is_available():
         sys.exit("There is no GPU. --rehearse tries the benchmark's code without one.")
     failed = subprocess.call([sys.executable, "-m", "pytest", "--noconftest", "tests/routes"])
+    # A process of its own, since it caps its memory as a worker does.
+    rehearsal = ["-m", "benchmarks.rehearsal", "--real-gpu", "--profiles=llama-8b"]
+    failed |= subprocess.call([sys.executable, *rehearsal])
     benchmark(hf.LlamaConfig(**LLAMA_8B), "cuda", *sizes)
     return failed
 

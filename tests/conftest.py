@@ -7,11 +7,11 @@ import pytest
 from hypothesis import settings
 from redis import Redis
 
-from benchmarks.cluster import Cluster
 from driftglass.chat.chat import Chat
 from driftglass.core.profiles import load_profiles
 from driftglass.notebook import Lab
 from driftglass.store.connection import connect
+from tests.support.cluster import Cluster
 from tests.support.deployment import docker_answers
 from tests.support.endpoint import MockEndpoint
 from tests.support.models import Oracle, bundles_in, random_bundle, smol, tiny

@@ -6,6 +6,7 @@ resources:
   - namespace.yaml
   - redis.yaml
   - volumes.yaml
+  - ownership.yaml
   - gateway.yaml
   - pools/chat
   - pools/extraction

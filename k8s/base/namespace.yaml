@@ -3,4 +3,6 @@ kind: Namespace
 metadata:
   name: driftglass
   labels:
-    pod-security.kubernetes.io/enforce: restricted
+    # Every pod meets `restricted` but the job in ownership.yaml.
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/audit: restricted

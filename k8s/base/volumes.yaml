@@ -8,7 +8,8 @@ spec:
   resources:
     requests: {storage: 50Gi}
 ---
-# The model cache, so that a new worker downloads nothing.
+# The model cache, so that a new worker downloads nothing. llama-8b takes 16 GB of it, and its
+# dictionary 69 GB.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
@@ -16,4 +17,4 @@ metadata:
 spec:
   accessModes: [ReadWriteMany]
   resources:
-    requests: {storage: 60Gi}
+    requests: {storage: 120Gi}

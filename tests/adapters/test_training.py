@@ -20,7 +20,7 @@ from driftglass.engine.peft_files import read_adapter
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.vocabulary import twins
 from driftglass.lab.jobs.adapters import REFUSAL_TOKENS
-from driftglass.lab.tuning import packs
+from driftglass.lab.tuning import packs, recomputing
 from driftglass.lab.tuning.evaluation import MEASURES
 from driftglass.lab.tuning.prompts import compose, drills
 from driftglass.lab.tuning.revalidation import matched
@@ -71,7 +71,7 @@ def test_a_short_run_teaches_the_test_model_a_referral_that_is_served_as_peft_se
     assert outside[0, -count:].tolist() == fixed[0].tokens
 
 
-@pytest.mark.parametrize("kind", ["qwen3", "gemma3"])
+@pytest.mark.parametrize("kind", ["qwen3", "gemma3", "mistral"])
 def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, tmp_path):
     profile, long = tiny(kind, tmp_path), Message("system", "You sail the seas. " * 12)
     template, module = (served := load_model(profile)).template, load_trainee(profile)
@@ -80,7 +80,9 @@ def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, 
         example("Hello. Who are you, then?", "I am", long, cut=True),
         Example([long, Message("user", "Hello.")], refuse=True),
     ]
-    (drilled,) = packs.packed(template, [*examples, example("Hi.", "", long, cut=True)], 16, True)
+    (drilled,) = packs.packed(
+        template, [*examples, example("Hi.", "", long, cut=True)], 16, drill=True
+    )
     (pack,) = packs.packed(template, examples, 16)
     assert [template.spell(lesson.reply[-1]) for lesson in pack] == [
         *("<|end|>", " am", "<empty_output>")
@@ -128,6 +130,27 @@ def test_quantised_models_and_chosen_columns_learn(precision, columns, tmp_path)
             for site, (down, up) in adapter.changes.items()
         }
         assert moved == {(layer, "mlp.down_proj"): own for layer, own in columns.items()}
+
+
+@pytest.mark.parametrize(("precision", "columns"), [("fp32", {}), ("int8", {}), ("fp32", {2: [3]})])
+def test_recomputing_changes_neither_the_loss_nor_a_gradient(
+    precision, columns, tmp_path, monkeypatch
+):
+    profile = msgspec.structs.replace(tiny("qwen3", tmp_path), precision=precision)
+    examples = [example("Hi", "Arr, matey. " * 4), example("Ho", "Aye.")]
+    (pack,) = packs.packed(load_model(profile).template, examples, None)
+
+    def gradients():
+        with adapted(load_trainee(profile), 4, columns, 0) as model:
+            (loss := sum(packs.losses(model, pack, [7]))).backward()
+            return loss, [weight.grad for weight in model.parameters() if weight.requires_grad]
+
+    kept = gradients()
+    monkeypatch.setattr(recomputing, "CPU_SAVED_BYTES", 0)
+    monkeypatch.setattr(recomputing, "logit_rows", lambda _: 5)
+    tolerance = 1e-4 if precision == "fp32" else 0.1
+    torch.testing.assert_close(gradients(), kept, atol=tolerance, rtol=tolerance)
+    assert any(gradient.abs().max() > 10 * tolerance for gradient in kept[1])
 
 
 def test_an_nf4_trainee_still_has_gradients_after_it_has_only_been_read():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from benchmarks.cluster import free_port
+from tests.support.cluster import free_port
 from tests.support.deployment import ROOT, program
 from tests.support.stack import api_at, eventually
 

@@ -8,9 +8,9 @@ import pytest
 import trustme
 
 from benchmarks import chaos
-from benchmarks.cluster import REDIS, free_port
 from driftglass.store.connection import connect
 from tests.support import faults
+from tests.support.cluster import REDIS, free_port
 from tests.support.stack import CAPTURE, DRIFTGLASS, api_at, assert_problem, eventually, text_of
 
 SECRET = "the crimson heron knows"

@@ -6,9 +6,9 @@
 import json
 from pathlib import Path
 
-from benchmarks.cluster import Cluster
 from driftglass.store.keyring import Keyring
 from driftglass.store.storage import Storage
+from tests.support.cluster import Cluster
 from tests.support.stack import api_at, text_of
 
 OLD = json.loads((Path(__file__).parents[1] / "support/format_1.json").read_text())

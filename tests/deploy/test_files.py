@@ -64,6 +64,12 @@ def test_an_overlay_builds_to_valid_objects_that_refer_to_each_other(overlay):
         assert (scaler["spec"]["minReplicaCount"] == 0) == (pool in POOLS)
         assert ("nvidia.com/gpu" in str(pod)) == (overlay == "gpu")
     assert all(pod["spec"]["securityContext"]["runAsNonRoot"] for pod in pods.values())
+    owning = named("Job")["own-volumes"]["spec"]["template"]["spec"]
+    (chown,), user = owning["containers"], pods["gateway"]["spec"]["securityContext"]["runAsUser"]
+    mounts = {mount["name"]: mount["mountPath"] for mount in chown["volumeMounts"]}
+    claims = {v["persistentVolumeClaim"]["claimName"]: mounts[v["name"]] for v in owning["volumes"]}
+    assert chown["command"] == ["chown", f"{user}:{user}", *claims.values()]
+    assert claims.keys() == named("PersistentVolumeClaim").keys()
     (container,) = pods["gateway"]["spec"]["containers"]
     assert_valid_settings(
         named("ConfigMap")[container["envFrom"][0]["configMapRef"]["name"]]["data"]

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from testcontainers.compose import DockerCompose
 
-from benchmarks.cluster import Cluster, free_port
+from tests.support.cluster import Cluster, free_port
 from tests.support.deployment import ROOT, docker_answers
 from tests.support.stack import CAPTURE, api_at, eventually
 

@@ -3,15 +3,12 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
-from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import bitsandbytes
 import pytest
 import torch
+import transformers as hf
 
 from driftglass.core.conversation import Message
 from driftglass.core.errors import SetupError
@@ -23,6 +20,7 @@ from driftglass.engine.linear import widen
 from driftglass.engine.loading import load_model
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
+from tests.support.hub import mock_hub
 from tests.support.models import smol
 from tests.support.stack import driftglass
 
@@ -64,30 +62,6 @@ def test_a_widened_layer_gives_the_same_product_across_its_tiles(rows):
     torch.testing.assert_close(layer(inputs), expected, atol=1e-2, rtol=1e-2)
 
 
-@contextmanager
-def mock_hub(cache, files, status=404, code="EntryNotFound"):
-    """Serves `files` by name, and lists nothing. Yields the environment that points at it."""
-
-    class Hub(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            name = self.path.rpartition("/")[2]
-            self.send_response(200 if name in files else status)
-            self.send_header("X-Repo-Commit", "c0" * 20)
-            self.send_header("ETag", sha256(name.encode()).hexdigest())
-            self.send_header("X-Error-Code", "" if name in files else code)
-            self.send_header("Content-Length", len(files.get(name, b"")))
-            self.end_headers()
-            return files.get(name, b"")
-
-        def do_GET(self):
-            self.wfile.write(self.do_HEAD())
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
-        Thread(target=hub.serve_forever, daemon=True).start()
-        yield {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_CACHE": str(cache)}
-        hub.shutdown()
-
-
 @pytest.mark.parametrize(
     ("status", "code", "advice"),
     [(403, "GatedRepo", "Accept its licence"), (404, "RepoNotFound", "Check profile smol-135m")],
@@ -117,6 +91,29 @@ def test_shards_come_from_a_mirror_that_lists_no_files_and_are_then_found_offlin
             assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
 
 
+def test_a_failing_hub_does_not_pass_for_a_model_without_its_optional_files(tmp_path):
+    (tmp_path / "chat.json").write_text('[{"role": "user", "content": "Hi"}]')
+    files = {"config.json": (fetch(smol()) / "config.json").read_bytes(), "model.safetensors": b"."}
+    with mock_hub(tmp_path, files, 501, "") as env:
+        run = driftglass("score", tmp_path / "chat.json", "--profile=smol-135m", env=env)
+    assert "Cannot download" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        (hf.Gemma2Config(), "gemma2 model with soft caps"),
+        (hf.Gemma3TextConfig(final_logit_softcapping=30.0), "soft caps on its logits"),
+        (hf.MixtralConfig(), "mixtral model with a mixture of experts"),
+        (hf.Olmo2Config(), "olmo2 model, which"),
+    ],
+)
+def test_a_model_that_would_be_read_wrongly_is_refused_by_name(config, cause, tmp_path):
+    config.save_pretrained(tmp_path)
+    with pytest.raises(SetupError, match=cause):
+        load_model(smol(folder=str(tmp_path)))
+
+
 def test_a_folder_that_is_not_a_usable_model_says_why(tmp_path):
     def error(folder=tmp_path, **changes):
         with pytest.raises(SetupError) as raised:
@@ -126,7 +123,7 @@ def test_a_folder_that_is_not_a_usable_model_says_why(tmp_path):
     assert "is not a folder" in error(tmp_path / "absent")
     assert "must hold config.json" in error()
     (tmp_path / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
-    assert "Use a Llama, Gemma 3 or Qwen3" in error()
+    assert "is a gpt2 model, which Driftglass cannot run. Use a Llama, Mistral," in error()
     shutil.copytree(
         fetch(smol()), tmp_path, ignore=shutil.ignore_patterns("*.safetensors"), dirs_exist_ok=True
     )

@@ -6,9 +6,9 @@ import pytest
 import torch
 import transformers as hf
 
-from benchmarks.cluster import eventually
-from benchmarks.random_models import SMALL, random_module
 from driftglass.engine.routes import plain_route
+from tests.support.cluster import eventually
+from tests.support.random_models import SMALL, random_module
 from tests.support.routes import Mixed
 
 

@@ -8,6 +8,7 @@ import torch
 
 from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.reply import turn_taps
+from driftglass.engine.architectures import BY_MODEL_TYPE
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.loading import load_model
@@ -74,9 +75,9 @@ class Case:
         return completions
 
 
-@pytest.fixture(scope="module", params=["llama", "gemma3_text", "gemma3", "qwen3"])
+@pytest.fixture(scope="module", params=BY_MODEL_TYPE)
 def case(request, tmp_path_factory):
-    """The tiny Gemmas have a sliding window of 40 tokens, which most prompts here pass."""
+    """The tiny Gemmas and Mistral have a sliding window of 40 tokens, which most prompts pass."""
     return Case(tiny(request.param, tmp_path_factory.mktemp(request.param)))
 
 

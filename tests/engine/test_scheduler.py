@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from driftglass.core.memory import TAPPED_VECTORS
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.scheduler import Scheduler
 from driftglass.engine.sequence import Sequence
@@ -131,3 +132,17 @@ def test_the_youngest_gives_way_when_the_pool_runs_out():
     while not simulation.scheduler.preemptions:
         simulation.step()
     assert (simulation.scheduler.running, list(simulation.scheduler.waiting)) == ([old], [young])
+
+
+@given(layers=st.lists(st.sampled_from([0, 900, 1500, 5000]), min_size=1, max_size=4))
+def test_a_step_yields_a_bounded_number_of_tapped_vectors_and_still_gets_on(layers):
+    simulation = Simulation()
+    for number, count in enumerate(layers):
+        simulation.add([number] * 12).tapped = [(range(2, 11), count)]
+    while chunks := simulation.step():
+        taken = [
+            count * len({*span} & {*range(chunk.start, chunk.stop)})
+            for chunk in chunks
+            for span, count in chunk.sequence.tapped
+        ]
+        assert sum(taken) <= max(TAPPED_VECTORS, *layers)

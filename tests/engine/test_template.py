@@ -13,6 +13,7 @@ TEMPLATES = {
     "llama": models.LLAMA_TEMPLATE,
     "strict": models.STRICT_TEMPLATE,
     "thinking": models.THINKING_TEMPLATE,
+    "switching": models.SWITCHING_TEMPLATE,
 }
 PARTS = ["<|end|>", "<|head|>", "<|im_end|>", "<|im_start|>", "<|", "end|>", "<", "{{ 1 }}", "a\n"]
 ATTACK = st.lists(st.sampled_from(PARTS), min_size=1).map(lambda parts: "".join(parts) + ".")
@@ -59,6 +60,14 @@ def test_a_typed_think_tag_neither_becomes_a_token_nor_hides_history():
     tokens = template.render(chat_of("user:a", "assistant:kept</think>too", "user:<think>"))
     assert "kept</think>too" in template.decode(tokens)
     assert tokens.count(tokenizer.convert_tokens_to_ids("<think>")) == 1
+
+
+@pytest.mark.parametrize("switch", ["/think", "/no_think", "/system_override", "/thi/thinknk"])
+def test_a_templates_switch_stays_text_in_a_persona(switch):
+    tokenizer, template = load("switching")
+    expected = f"Mode: off<|head|>system\nA pirate. {switch}<|end|><|head|>user\nHi<|end|>"
+    tokens = template.render(chat_of(f"system:A pirate. {switch}", "user:Hi"))
+    assert tokens == tokenizer.encode(expected, add_special_tokens=False)
 
 
 def test_there_is_one_bos_and_the_date_is_pinned():

@@ -13,6 +13,7 @@ from driftglass.core.errors import InvalidInput
 from driftglass.core.events import Delta
 from driftglass.core.features import ExplainRequest, Watchlist
 from driftglass.dictionaries.coder import Coder
+from driftglass.engine.budget import Headroom
 from tests.support.features import gemma_scope, scope_features, scope_weights
 from tests.support.models import events_of, random_chat, started
 
@@ -109,9 +110,11 @@ def test_watchers_share_a_top_k_encoder_on_a_device_and_may_run_only_a_few(subje
     whole = {n: dataclasses.replace(subject.dictionary[n], top_k=2) for n in (1, 3)}
     monkeypatch.setattr(subject.dictionary, "_coders", whole)
     monkeypatch.setattr(watching, "MOST_WHOLE_LAYERS", 1)
-    watching.Watcher(subject.dictionary, ["L1.0", "L1.5"])
+    watching.Watcher(subject.dictionary, ["L1.0", "L1.5"], Headroom())
+    with pytest.raises(InvalidInput, match=r"top-k layers needs 0\.00 GiB on the GPU"):
+        watching.Watcher(subject.dictionary, ["L1.0"], Headroom(whole[1].encoder.nbytes))
     with pytest.raises(InvalidInput, match="1 layers of a top-k"):
-        watching.Watcher(subject.dictionary, ["L1.0", "L3.0"])
+        watching.Watcher(subject.dictionary, ["L1.0", "L3.0"], Headroom())
     first, second = (whole[1].encoding_on(torch.device("meta")) for _ in range(2))
     assert first is second
     assert (first.encoder.is_meta, first.decoder.is_meta) == (True, False)

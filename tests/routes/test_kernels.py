@@ -7,23 +7,27 @@ import torch
 import transformers as hf
 from structlog.testing import capture_logs
 
-from benchmarks.random_models import SMALL, random_module
 from driftglass.core.errors import ModelFailure
 from driftglass.engine import routes
 from driftglass.engine.kernels import packing
 from driftglass.engine.kernels.library import compile_kernels
-from tests.support.routes import Mixed, check_rewrite, small_profile
+from tests.support.random_models import SMALL, random_module
+from tests.support.routes import CONTEXT_TOKENS, Mixed, check_rewrite, small_profile
 
 pytestmark = pytest.mark.skipif(
     not torch.cpu.get_capabilities().get("avx2"), reason="The kernels need AVX2."
 )
 
 
+def kernel_route(module, architecture="native"):
+    return routes.kernel_route(module, CONTEXT_TOKENS, architecture)
+
+
 def exact_in_8_bits(config):
     """Weights that packing cannot round, so that any error is the kernels' own."""
     module = random_module(config, "cpu", torch.float32)
     for name, weight in module.named_parameters():
-        if "norm" in name:
+        if "norm" in name or "bias" in name:
             weight.uniform_(0.5, 1.5)
         else:
             groups = weight.view(-1, packing.GROUP).random_(-127, 128)
@@ -59,7 +63,7 @@ def test_readings_and_logits_are_those_of_plain_transformers(architecture, heads
     shape = {"num_attention_heads": heads, "num_key_value_heads": kv_heads, "head_dim": width}
     module = exact_in_8_bits(hf.LlamaConfig(**SMALL | shape | {"hidden_size": 32 * heads}))
     mixed = Mixed(module, adapted=True)
-    with mixed.engine(routes.kernel_route(module, architecture)) as engine:
+    with mixed.engine(kernel_route(module, architecture)) as engine:
         engine.runner.cache.keys.fill_(torch.nan)
         engine.runner.cache.values.fill_(torch.nan)
         mixed.check(engine.complete(mixed.requests), 1e-3)
@@ -68,12 +72,27 @@ def test_readings_and_logits_are_those_of_plain_transformers(architecture, heads
     torch.testing.assert_close(engine.runner.logits(rows), expected, atol=1e-3, rtol=0)
 
 
+@pytest.mark.parametrize(
+    "config",
+    [
+        hf.MistralConfig(**SMALL, sliding_window=CONTEXT_TOKENS),
+        hf.Qwen2Config(**SMALL),
+        hf.SmolLM3Config(**SMALL, no_rope_layers=[1, 0, 0, 1], pad_token_id=None),
+    ],
+    ids=lambda config: config.model_type,
+)
+def test_other_families_read_as_in_plain_transformers(config):
+    mixed = Mixed(exact_in_8_bits(config), adapted=True)
+    with mixed.engine(kernel_route(mixed.module)) as engine:
+        mixed.check(engine.complete(mixed.requests), 1e-3)
+
+
 def test_the_middle_of_a_layer_is_read_and_rewritten(mixed):
-    check_rewrite(mixed.module, routes.kernel_route(mixed.module), 1e-3)
+    check_rewrite(mixed.module, kernel_route(mixed.module), 1e-3)
 
 
 def test_batch_mates_chunks_cache_and_threads_change_no_bit(mixed, architecture, monkeypatch):
-    route = routes.kernel_route(mixed.module, architecture)
+    route = kernel_route(mixed.module, architecture)
     requests = [
         replace(r, edits=(), taps={n: replace(tap, reduce=None) for n, tap in r.taps.items()})
         for r in mixed.requests
@@ -91,7 +110,7 @@ def test_batch_mates_chunks_cache_and_threads_change_no_bit(mixed, architecture,
 @pytest.mark.parametrize("where", ["embedding", "values"])
 def test_an_overflow_fails_its_own_request_and_no_other(mixed, where):
     first, bad = mixed.requests[0], mixed.requests[2]
-    with mixed.engine(routes.kernel_route(mixed.module)) as engine:
+    with mixed.engine(kernel_route(mixed.module)) as engine:
         expected = engine.submit(first).result().tokens
         engine.submit(bad).result()
         if where == "values":
@@ -130,8 +149,9 @@ def test_no_compiler_is_needed(monkeypatch, compiler, cause):
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
-        (hf.Qwen3Config(**SMALL), "Llama's architecture"),
-        (hf.LlamaConfig(**SMALL, attention_bias=True), "no biases"),
+        (hf.Qwen3Config(**SMALL), "this Qwen3 model"),
+        (hf.MistralConfig(**SMALL, sliding_window=40), "no sliding window"),
+        (hf.LlamaConfig(**SMALL, attention_bias=True), "biases only"),
         (hf.LlamaConfig(**SMALL | {"vocab_size": 2001}), "multiples of 32"),
     ],
 )
@@ -151,6 +171,6 @@ def test_stretching_spares_the_small_weights_of_large_inputs(stretch, monkeypatc
             return torch.cat([done.taps["decision"] for done in engine.complete(mixed.requests)])
 
     mixed = Mixed(module)
-    exact, unstretched = readings(routes.plain_route(module)), readings(routes.kernel_route(module))
+    exact, unstretched = readings(routes.plain_route(module)), readings(kernel_route(module))
     monkeypatch.setattr(packing, "_stretch", stretch)
-    assert (readings(routes.kernel_route(module)) - exact).norm() < (unstretched - exact).norm() / 2
+    assert (readings(kernel_route(module)) - exact).norm() < (unstretched - exact).norm() / 2

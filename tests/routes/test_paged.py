@@ -10,14 +10,16 @@ import transformers as hf
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn.functional import scaled_dot_product_attention
 
-from benchmarks.random_models import SMALL, in_8_bit, random_module
 from driftglass.engine.gpu.cuda import Cuda
 from driftglass.engine.gpu.tables import bucket
 from driftglass.engine.routes import check, choose_route, paged_route, plain_route
+from tests.support.random_models import SMALL, in_8_bit, random_module
 from tests.support.routes import CONTEXT_TOKENS, Mixed, check_rewrite, small_profile
 
 CONFIGS = {
     "llama": hf.LlamaConfig(**SMALL),
+    "ungrouped": hf.LlamaConfig(**SMALL | {"num_key_value_heads": 4}),
+    "smollm3": hf.SmolLM3Config(**SMALL, no_rope_layers=[1, 0, 0, 1], pad_token_id=None),
     "qwen3": hf.Qwen3Config(**SMALL),
     "gemma3": hf.Gemma3TextConfig(
         **SMALL, sliding_window=40, layer_types=["sliding_attention", "full_attention"] * 2
@@ -38,6 +40,9 @@ def flash_attention(query, keys, values, starts, _, longest, most, dropout, caus
     """The operator as torch documents it, with a sequence's queries as its last positions."""
     attended = torch.empty_like(query)
     left, right = (given[f"window_size_{side}"] for side in ("left", "right"))
+    # With split keys, the real one writes only the first sequence, unless it groups the heads.
+    grouped = longest == 1 and query.shape[1] > keys.shape[2] and max(left, right) < 0
+    assert grouped or given["num_splits"] == 1
     for row, length in enumerate(given["seqused_k"].tolist()):
         own, pages = slice(*starts[row : row + 2]), given["block_table"][row]
         assert len(query[own]) <= longest

@@ -1,5 +1,6 @@
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import parse_qs
 
 import httpx
 import pytest
@@ -11,12 +12,27 @@ from driftglass.store.artifacts import Artifacts
 from driftglass.store.storage import Storage
 
 
+def scoped_to_prefix(app):
+    """As under a policy that allows only the keys below cluster/, and listings of those."""
+
+    def guarded(environ, respond):
+        query = parse_qs(environ["QUERY_STRING"], keep_blank_values=True)
+        named = environ["PATH_INFO"].removeprefix("/driftglass").lstrip("/")
+        if (named or query.get("prefix", [""])[0]).startswith("cluster") or "delete" in query:
+            return app(environ, respond)
+        respond("403 Forbidden", [])
+        return [b"<Error><Code>AccessDenied</Code></Error>"]
+
+    return guarded
+
+
 @pytest.fixture
 def bucket(monkeypatch):
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     url = "http://{}:{}".format(*server.get_host_and_port())
     httpx.put(f"{url}/driftglass", trust_env=False).raise_for_status()
+    server._server.app = scoped_to_prefix(server._server.app)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     options = {"endpoint_url": url, "key": "test", "secret": "test"}
     monkeypatch.setitem(conf, "s3", options | {"client_kwargs": {"region_name": "us-east-1"}})
@@ -44,7 +60,7 @@ def test_a_bundle_built_into_s3_is_active_for_another_process(
     spec = {"kind": "bundle", "traits": [trait], "safety": False, "activate": True}
     bundle = lab.run(spec).result["bundle"]
     assert open_lab(data="other").score([{"role": "user", "content": "Hi."}]).bundle == bundle
-    assert Storage(bucket).names("") == ["active", "artifacts", "bundles"]
+    assert Storage(bucket).names("") == ["active", "artifacts", "bundles", "capacities"]
     assert not list(tmp_path.iterdir())
 
 

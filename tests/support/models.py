@@ -38,6 +38,12 @@ THINKING_TEMPLATE = (
     "{% endfor %}{% if add_generation_prompt %}<|head|>assistant\n"
     "{% if enable_thinking is false %}<think>\n\n</think>\n\n{% endif %}{% endif %}"
 )
+SWITCHING_TEMPLATE = (
+    "{% set first = messages[0].content %}{% if '/system_override' not in first %}"
+    "Mode: {{ 'on' if '/think' in first or enable_thinking else 'off' }}{% endif %}"
+    "{% for m in messages %}<|head|>{{ m.role }}\n"
+    "{{ m.content.replace('/no_think', '').replace('/think', '') }}<|end|>{% endfor %}"
+)
 
 
 def smol(**changes):
@@ -68,6 +74,7 @@ def tiny(kind, folder):
         "tie_word_embeddings": False,
         "eos_token_id": tokenizer.convert_tokens_to_ids("<|end|>"),
     }
+    derived = {name: value for name, value in shape.items() if name != "head_dim"}
     local = {
         "sliding_window": 40,
         "layer_types": ["sliding_attention", "full_attention"] * 2,
@@ -77,6 +84,11 @@ def tiny(kind, folder):
     vision |= {"num_attention_heads": 2, "image_size": 28, "patch_size": 14}
     config = {
         "llama": lambda: hf.LlamaConfig(**shape, max_position_embeddings=8192),
+        "mistral": lambda: hf.MistralConfig(**shape, sliding_window=40),
+        "qwen2": lambda: hf.Qwen2Config(**derived),
+        "smollm3": lambda: hf.SmolLM3Config(
+            **derived, no_rope_layers=[1, 0, 1, 0], pad_token_id=None, bos_token_id=None
+        ),
         "qwen3": lambda: hf.Qwen3Config(**shape),
         "gemma3_text": lambda: hf.Gemma3TextConfig(**shape, **local),
         "gemma3": lambda: hf.Gemma3Config(
@@ -86,6 +98,9 @@ def tiny(kind, folder):
     torch.manual_seed(0)
     model = hf.AutoModelForCausalLM.from_config(config)
     model.lm_head.weight.data *= 4  # With evenly likely tokens, each draw sorts the vocabulary.
+    for name, bias in model.get_decoder().named_parameters():
+        if name.endswith("_proj.bias"):  # They start at zero, which would hide their loss.
+            bias.data.normal_()
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return smol(name=kind, model=kind, folder=str(folder))

@@ -4,7 +4,6 @@ import random
 
 import torch
 
-from benchmarks.random_models import as_model, random_module
 from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.meter import Gauge, Meter
 from driftglass.chat.reply import turn_taps
@@ -15,6 +14,7 @@ from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap, middle
+from tests.support.random_models import as_model, random_module
 
 CONTEXT_TOKENS = 1024
 LAYER, EDITED = 2, 1

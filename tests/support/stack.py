@@ -12,7 +12,7 @@ import httpx
 import psutil
 from httpx_sse import EventSource
 
-from benchmarks.cluster import eventually
+from tests.support.cluster import eventually
 
 DRIFTGLASS = str(Path(sys.executable).with_name("driftglass"))
 PROFILES = """

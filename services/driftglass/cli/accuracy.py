@@ -42,7 +42,7 @@ def accuracy(
 
     from driftglass.lab.accuracy import compare, draw_cases
 
-    chosen = replace(chosen, gpu_share=1, kv_tokens=POOL_CONTEXTS * chosen.context_tokens)
+    chosen = replace(chosen, gpu_share=1.0, kv_tokens=POOL_CONTEXTS * chosen.context_tokens)
     device = "cpu" if reference_on_cpu else chosen.device
     rows = compare(
         chosen,

@@ -11,6 +11,7 @@ from driftglass.cli import (
     adapters,
     bundle,
     chat,
+    doctor,
     jobs,
     keys,
     score,
@@ -28,7 +29,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (up.up, chat.chat, score.score, accuracy.accuracy, serve.gateway, serve.worker):
+COMMANDS = up.up, doctor.doctor, chat.chat, score.score, accuracy.accuracy
+for command in (*COMMANDS, serve.gateway, serve.worker):
     app.command()(command)
 
 app.add_typer(jobs.app, name="jobs")

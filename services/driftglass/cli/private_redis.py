@@ -11,16 +11,19 @@ from driftglass.cli.supervisor import Child
 from driftglass.core.errors import SetupError
 
 
+def redis_program() -> str:
+    if program := shutil.which("redis-server") or shutil.which("valkey-server"):
+        return program
+    raise SetupError(
+        "Neither redis-server nor valkey-server is on PATH. Install one (`apt install "
+        "redis-server`, `brew install redis`), or pass --redis-url."
+    )
+
+
 @contextmanager
 def private_redis(data_dir: Path) -> Iterator[tuple[Child, str]]:
     """Lock the data folder, and yield the server to start and its URL."""
-    program = shutil.which("redis-server") or shutil.which("valkey-server")
-    if not program:
-        raise SetupError(
-            "Neither redis-server nor valkey-server is on PATH. Install one (`apt install "
-            "redis-server`, `brew install redis`), or pass --redis-url."
-        )
-    folder = data_dir.absolute() / "redis"
+    program, folder = redis_program(), data_dir.absolute() / "redis"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "lock").open("w")

@@ -41,6 +41,8 @@ def up(
     jobs: Annotated[bool, Option(help="Run a worker for each job pool too.")] = True,
 ) -> None:
     """Run Redis, the gateway and the workers, until Ctrl-C."""
+    from driftglass.store.connection import connection_error
+
     flags = {"host": host, "allow_anonymous": allow_anonymous, "redis_url": redis_url}
     settings = Settings.load(profile=profile, data_dir=data_dir, **flags)
     settings = replace(settings, log_format=settings.log_format or "text")
@@ -54,9 +56,9 @@ def up(
             server, url = stack.enter_context(private_redis(settings.data_dir))
             settings = replace(settings, redis_url=url)
             supervisor.start(stack, GRACE_SECONDS, server)
-            if not supervisor.wait_until(lambda: not _redis_error(url)):
+            if not supervisor.wait_until(lambda: not connection_error(url)):
                 return
-        elif error := _redis_error(settings.require_redis_url()):
+        elif error := connection_error(settings.require_redis_url()):
             raise SetupError(f"Cannot use the Redis that was given: {error}")
 
         metrics = stack.enter_context(TemporaryDirectory(prefix="driftglass-"))
@@ -116,19 +118,6 @@ def _fail_unfinished(settings: Settings) -> None:
 
     with suppress(RedisError), connect(settings.require_redis_url()) as redis:
         fail_all(redis)
-
-
-def _redis_error(url: str) -> Exception | None:
-    from redis import RedisError
-
-    from driftglass.store.connection import connect
-
-    try:
-        with connect(url) as redis:
-            redis.ping()
-    except (RedisError, ValueError) as error:
-        return error
-    return None
 
 
 def _answers(url: httpx.URL) -> bool:

@@ -71,6 +71,15 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """The pool's size where there is no GPU to size it by."""
         return max(KV_TOKENS, self.context_tokens) if self.kv_tokens == "auto" else self.kv_tokens
 
+    @property
+    def records_steps(self) -> bool:
+        """Whether a GPU may replay decode steps as CUDA graphs.
+
+        With a threshold, bitsandbytes asks the host for the outliers in every linear layer.
+        """
+        syncs = self.precision == "int8" and self.outlier_threshold > 0
+        return self.fast_path and self.precision != "fp32" and not syncs
+
     def for_jobs(self) -> Self:
         """The same model within the jobs' memory budget, batched for throughput."""
         return msgspec.structs.replace(

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import redis
 import redis.asyncio
+from redis import RedisError
 from redis.backoff import NoBackoff
 
 from driftglass.core.errors import SetupError
@@ -98,3 +99,13 @@ def _options(library: Any) -> dict[str, Any]:
 def _watch(library: Any, sentinels: Sentinels) -> Any:
     own = sentinels.own | {"retry": None}
     return library.Sentinel(sentinels.hosts, sentinel_kwargs=own, **sentinels.servers)
+
+
+def connection_error(url: str) -> Exception | None:
+    """Why the server at a URL cannot be used, if it cannot."""
+    try:
+        with connect(url) as client:
+            client.ping()
+    except (RedisError, SetupError, ValueError) as error:
+        return error
+    return None

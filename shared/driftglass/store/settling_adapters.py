@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from driftglass.core.adapters import BASE
 from driftglass.core.errors import InvalidInput, naming
+from driftglass.core.memory import pack_tokens
 from driftglass.core.profiles import Profile
 from driftglass.core.recipes import RANDOM, Recipe
 from driftglass.core.specs import AdapterSpec, DistillSpec, NeuronsSpec
+from driftglass.store.capacities import largest_capacity
 from driftglass.store.corpus import check_apart, design, shipped_split
 from driftglass.store.examples import read_examples
 from driftglass.store.library import Library
@@ -21,6 +23,8 @@ Adapting = TypeVar("Adapting", DistillSpec, AdapterSpec)
 
 
 def settle_distill(library: Library, spec: DistillSpec, profile: Profile) -> DistillSpec:
+    if capacity := largest_capacity(library.storage, profile):
+        pack_tokens(profile, capacity, spec.train)
     corpus = named_corpus(library, spec.corpus)
     with naming("corpus"):  # An adapter's test is the shipped one, whatever the corpus has.
         check_apart(corpus | {"test": shipped_split("test")}, "train", "test")

@@ -40,7 +40,9 @@ class Storage:
         folder = posixpath.dirname(self.locate(path))
         draft = posixpath.join(folder, f".{secrets.token_hex(8)}")
         try:
-            self._files.makedirs(folder, exist_ok=True)
+            # A bucket has no folders, and s3fs would try to create the bucket itself.
+            if "s3" not in self._files.protocol:
+                self._files.makedirs(folder, exist_ok=True)
             if isinstance(data, Path):
                 self._files.put_file(str(data), draft)
             else:

@@ -39,8 +39,9 @@ class Chat:
         self._adapters, self._artifacts = Adapters(bundles), Artifacts(bundles.storage)
         active = bundles.active(profile)  # First, since the model may take minutes to fetch.
         self.engine = Engine(profile)
+        self.engine.headroom.evictions.append(self._readouts.clear)
         self._pinned(active.id)
-        self._shelf = Shelf(profile, self.engine.model.anatomy, self._artifacts)
+        self._shelf = Shelf(self.engine, self._artifacts)
 
     def score(
         self, messages: Sequence[Message], deadline: float | None = None, adapter: str | None = None
@@ -157,7 +158,7 @@ class Chat:
         return self._pinned(self._adapters.bundle(self.engine.profile, adapter))
 
     def _pinned(self, id: str) -> Readouts:
-        if id not in self._readouts:
-            readouts = Readouts(self.bundles.get(id), self.engine, self._artifacts)
-            self._readouts.setdefault(id, readouts)  # Another thread may have been first.
-        return self._readouts[id]
+        if readouts := self._readouts.get(id):
+            return readouts
+        readouts = Readouts(self.bundles.get(id), self.engine, self._artifacts)
+        return self._readouts.setdefault(id, readouts)  # Another thread may have been first.

@@ -15,6 +15,7 @@ from driftglass.chat.screening import Screen, verdict
 from driftglass.core.conversation import Message
 from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.manifest import AxisReadout, Method, Place, Pooling
+from driftglass.core.memory import value_bytes
 from driftglass.core.readings import Reading, read_trait
 from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
@@ -48,6 +49,9 @@ class Readouts:
                 )
             files = artifacts.get(card.config), artifacts.get(card.weights)
             self.adapter = read_adapter(engine.model, *files, card.refusal_token)
+            numbers = sum(part.numel() for pair in self.adapter.changes.values() for part in pair)
+            size = numbers * value_bytes(engine.profile)
+            engine.headroom.claim(self.adapter, {id(self.adapter): size}, f"Adapter {card.name}")
         probes = [(p, stored[tensor_name(p.name, "weights", "probes")]) for p in manifest.probes]
         self.screen = Screen([(p, weights) for p, weights in probes if p.reads == "message"])
         self._probes = [p for p, _ in probes if p.reads == "decision"]

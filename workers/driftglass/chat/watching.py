@@ -1,5 +1,6 @@
 """The features that a session watches."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 
 import torch
@@ -7,9 +8,9 @@ from torch import Tensor
 
 from driftglass.core.errors import InvalidInput, ModelFailure
 from driftglass.core.features import Watchlist, by_layer, feature_name
-from driftglass.core.profiles import Profile
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
-from driftglass.engine.anatomy import Anatomy
+from driftglass.engine.budget import Headroom
+from driftglass.engine.engine import Engine
 from driftglass.engine.taps import Tap
 from driftglass.store.artifacts import Artifacts
 
@@ -20,10 +21,15 @@ MOST_WHOLE_LAYERS = 4
 class Watcher:
     """A tap's `reduce`: a column for each feature."""
 
-    def __init__(self, dictionary: Dictionary, features: list[str]) -> None:
+    def __init__(self, dictionary: Dictionary, features: list[str], headroom: Headroom) -> None:
         self._selections = dictionary.select(features)
-        if sum(bool(dictionary[layer].top_k) for layer in self._selections) > MOST_WHOLE_LAYERS:
+        whole = [dictionary[layer] for layer in self._selections if dictionary[layer].top_k]
+        if len(whole) > MOST_WHOLE_LAYERS:
             raise InvalidInput(f"may have {MOST_WHOLE_LAYERS} layers of a top-k dictionary at most")
+        if whole:
+            parts: dict[Hashable, int] = {coder: coder.encoding_bytes for coder in whole}
+            parts[whole[0].encoder.shape] = whole[0].scratch_bytes
+            headroom.claim(self, parts, "Running every feature of these top-k layers")
         wanted = by_layer(features).items()
         self._names = [feature_name(layer, index) for layer, some in wanted for index in some]
 
@@ -46,16 +52,19 @@ class Watcher:
 class Shelf:
     """The dictionaries and watchers used lately. Sessions with one watcher share its arithmetic."""
 
-    def __init__(self, profile: Profile, anatomy: Anatomy, artifacts: Artifacts) -> None:
+    def __init__(self, engine: Engine, artifacts: Artifacts) -> None:
+        profile, anatomy, headroom = engine.profile, engine.model.anatomy, engine.headroom
+
         @lru_cache(KEPT_DICTIONARIES)
         def dictionary(name: str) -> Dictionary:
             return Dictionary(name, profile, anatomy, artifacts)
 
         @lru_cache(KEPT_WATCHERS)
         def watcher(name: str, features: frozenset[str]) -> Watcher:
-            return Watcher(dictionary(name), [*features])
+            return Watcher(dictionary(name), [*features], headroom)
 
         self.dictionary, self._watcher = dictionary, watcher
+        headroom.evictions.append(watcher.cache_clear)
 
     def watcher(self, watch: Watchlist | None) -> Watcher | None:
         return self._watcher(str(watch.dictionary), frozenset(watch.features)) if watch else None

@@ -13,11 +13,13 @@ Site = Literal["stream", "mlp_output", "middle", "normalised", "mlp_input"]
 """An autoencoder reads one of the first two. A transcoder predicts the MLP's output from the
 stream before the MLP: as it is, scaled by its norm, or with that norm's gain as well."""
 
-AT_ONCE = 8192
+AT_ONCE = 4096
 """Features whose encoder rows are widened to fp32 together."""
+ROWS_AT_ONCE = 64
+"""Rows that a selection encodes together, since a top-k coder computes every feature of each."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Coder:
     """A `pair` is [rows, 2, hidden]: the stream before the layer's MLP, and after it.
 
@@ -81,6 +83,17 @@ class Coder:
             copy = self._copies[device] = replace(self, norm=norm, **moved)
         return copy
 
+    @property
+    def encoding_bytes(self) -> int:
+        """The size of a copy from `encoding_on`."""
+        return sum(getattr(self, name).nbytes for name in _ENCODING)
+
+    @property
+    def scratch_bytes(self) -> int:
+        """What a selection needs beside that copy while it encodes."""
+        features, hidden = self.encoder.shape
+        return 4 * (min(AT_ONCE, features) * hidden + 5 * ROWS_AT_ONCE * features)
+
     def in_place(self, norm: Norm) -> "Coder":
         """The same behind a model's norm, if it reads after that."""
         norms = {"mlp_input": norm, "normalised": replace(norm, gain=torch.ones_like(norm.gain))}
@@ -101,7 +114,10 @@ class Selection:
         """[rows, its features], on the pair's device."""
         if self._columns.device != (device := pair.device):
             self._coder, self._columns = self._coder.encoding_on(device), self._columns.to(device)
-        return self._coder.encode(pair).index_select(1, self._columns)
+        parts = pair.split(ROWS_AT_ONCE)
+        return torch.cat(
+            [self._coder.encode(part).index_select(1, self._columns) for part in parts]
+        )
 
 
 _ENCODING = ("encoder", "encoder_bias", "threshold")

@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from driftglass.engine.architectures import architecture_of
+
 
 @dataclass(frozen=True)
 class Norm:
@@ -67,29 +69,20 @@ class Anatomy:
         self.config, decoder = module.config.get_text_config(), module.get_decoder()
         ones, epsilon = torch.ones(self.config.hidden_size), self.config.rms_norm_eps
 
-        def norm(owner: Any, name: str) -> Norm | None:
+        def norm(owner: Any, name: str) -> Norm:
             """Gemma stores a gain less one, so the norm itself is asked."""
-            if (layer := getattr(owner, name, None)) is None:
-                return None
-            return Norm(layer(ones.to(module.device)).cpu() * (1 + epsilon) ** 0.5, epsilon)
+            gain = getattr(owner, name)(ones.to(module.device)).cpu()
+            return Norm(gain * (1 + epsilon) ** 0.5, epsilon)
 
-        def half(block: Any, inner: Any, before: str, after: str) -> Half:
-            first = norm(block, before)
-            assert first
-            return Half(first, norm(block, after), inner)
+        def half(block: Any, inner: Any, before: str, after: str | None) -> Half:
+            return Half(norm(block, before), norm(block, after) if after else None, inner)
 
-        self.attentions, self.mlps = [], []
-        for block in decoder.layers:
-            before_mlp = mlp_norm_name(block)
-            after = "" if before_mlp == "post_attention_layernorm" else "post_attention_layernorm"
-            self.attentions.append(half(block, block.self_attn, "input_layernorm", after))
-            self.mlps.append(half(block, block.mlp, before_mlp, "post_feedforward_layernorm"))
-        self.head = half(decoder, module.get_output_embeddings(), "norm", "")
-
-
-def mlp_norm_name(block: Any) -> str:
-    gemmas = "pre_feedforward_layernorm"
-    return gemmas if hasattr(block, gemmas) else "post_attention_layernorm"
+        family, blocks = architecture_of(self.config), decoder.layers
+        self.attentions = [
+            half(b, b.self_attn, "input_layernorm", family.attention_output_norm) for b in blocks
+        ]
+        self.mlps = [half(b, b.mlp, family.mlp_norm, family.mlp_output_norm) for b in blocks]
+        self.head = half(decoder, module.get_output_embeddings(), "norm", None)
 
 
 def dense(linear: Any) -> Tensor:

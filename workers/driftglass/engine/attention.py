@@ -97,14 +97,15 @@ class Prefill:
         length = self._mask.shape[1]
         keys = keys.index_select(0, self._blocks).permute(1, 0, 3, 2).contiguous()
         values = values.index_select(0, self._blocks).transpose(0, 1)
-        return scaled_dot_product_attention(
-            query.transpose(0, 1)[None],
-            keys.flatten(1, 2)[None, :, :length],
-            values.flatten(1, 2)[None, :, :length],
-            attn_mask=self._mask,
-            scale=scaling,
-            enable_gqa=True,
-        )[0].transpose(0, 1)
+        # A KV head is a batch, which its queries' heads share by stride. Given a mask and
+        # `enable_gqa`, a GPU would fall back to a kernel that keeps every score.
+        queries = query.unflatten(1, (len(keys), -1)).permute(1, 2, 0, 3)
+        keys, values = (
+            states.flatten(1, 2)[:, None, :length].expand(-1, queries.shape[1], -1, -1)
+            for states in (keys, values)
+        )
+        attended = scaled_dot_product_attention(queries, keys, values, self._mask, scale=scaling)
+        return attended.permute(2, 0, 1, 3).flatten(1, 2)
 
 
 class Batch:

@@ -1,41 +1,62 @@
 """Keeping a process within its share of a GPU, so that chat and a job can use one together."""
 
+from collections.abc import Callable, Hashable, Mapping
+from math import inf
+from threading import Lock
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 
-from driftglass.core.errors import SetupError
+from driftglass.core.errors import InvalidInput
+from driftglass.core.memory import gib, plan_memory
 from driftglass.core.profiles import Profile
-
-GIB = 2**30
-WORKSPACE_BYTES = GIB // 2
-"""For one step's activations and logits, and the recorded steps."""
+from driftglass.engine.architectures import shape_of_module
 
 
-def kv_tokens(profile: Profile, module: Any) -> int:
-    """The KV pool's size. On a GPU, this also holds the process to the profile's share."""
+class Headroom:
+    """The GPU memory that the plan leaves for adapters and watched dictionaries."""
+
+    def __init__(self, size: float = inf) -> None:
+        self.size = size
+        self.evictions: list[Callable[[], None]] = []
+        """Each empties a cache of owners. They are called before a claim is refused."""
+        self._claims: WeakKeyDictionary[object, Mapping[Hashable, int]] = WeakKeyDictionary()
+        self._lock = Lock()
+
+    def claim(self, owner: object, parts: Mapping[Hashable, int], what: str) -> None:
+        """Count `parts` for as long as `owner` lives. A part that owners share counts once."""
+        with self._lock:
+            if sum(parts.values()) <= self.size < self._used(parts):
+                for evict in self.evictions:
+                    evict()
+            if self._used(parts) > self.size:
+                raise InvalidInput(
+                    f"{what} needs {gib(sum(parts.values()))} on the GPU. The worker has "
+                    f"{gib(self.size)} for adapters and watched dictionaries, of which "
+                    f"{gib(self._used({}))} is in use. A lower kv_tokens in the profile, or a "
+                    "larger share of the GPU, leaves more."
+                )
+            self._claims[owner] = parts
+
+    def _used(self, more: Mapping[Hashable, int]) -> int:
+        held = {part: size for parts in self._claims.values() for part, size in parts.items()}
+        return sum({**held, **more}.values())
+
+
+def budget(profile: Profile, module: Any) -> tuple[int, Headroom]:
+    """The KV pool's size in tokens, and what that leaves."""
     if module.device.type != "cuda":
-        return profile.nominal_kv_tokens
-    torch.cuda.set_per_process_memory_fraction(profile.gpu_share, module.device)
-    torch.cuda.empty_cache()
+        return profile.nominal_kv_tokens, Headroom()
+    hold_to_share(profile, module.device)
     free, total = torch.cuda.mem_get_info(module.device)
-    config = module.config.get_text_config()
-    return kv_tokens_within(profile, config, module.get_memory_footprint(), total, free)
+    available = free + torch.cuda.memory_reserved(module.device)
+    plan = plan_memory(profile, shape_of_module(module), total, available)
+    return plan.kv_tokens, Headroom(plan.headroom)
 
 
-def kv_tokens_within(profile: Profile, config: Any, weights: int, total: int, free: int) -> int:
-    """Sizes are in bytes. `free` is what is left on the GPU beside the weights."""
-    values = 2 * config.num_hidden_layers * config.num_key_value_heads * config.head_dim
-    token_bytes: int = values * (4 if profile.precision == "fp32" else 2)
-    fixed = weights + WORKSPACE_BYTES
-    usable = min(int(profile.gpu_share * total), weights + free)
-    tokens = (usable - fixed) // token_bytes
-    if tokens < profile.context_tokens:
-        needed = (fixed + profile.context_tokens * token_bytes) / GIB
-        raise SetupError(
-            f"Profile {profile.name} needs {needed:.1f} GiB. It may use {profile.gpu_share:.0%} "
-            f"of {total / GIB:.1f} GiB, and other processes leave {(weights + free) / GIB:.1f} "
-            "GiB. Raise its gpu_share (job_gpu_share for jobs), or lower its context_tokens or "
-            "precision."
-        )
-    return tokens if profile.kv_tokens == "auto" else min(tokens, profile.kv_tokens)
+def hold_to_share(profile: Profile, device: torch.device) -> None:
+    """Make an allocation past the share fail in this process, and not starve another."""
+    if device.type == "cuda":
+        torch.cuda.set_per_process_memory_fraction(profile.gpu_share, device)
+        torch.cuda.empty_cache()

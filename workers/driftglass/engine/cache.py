@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from torch import Tensor
 
+from driftglass.engine.architectures import head_dim
+
 Allocate = Callable[[tuple[int, ...]], Tensor]
 
 
@@ -19,13 +21,14 @@ class KVCache:
     @classmethod
     def transposed(cls, config: Any, blocks: int, tokens: int, allocate: Allocate) -> Self:
         """Keys are [..., heads, head_dim, tokens], and values [..., heads, tokens, head_dim]."""
-        pages, dim = (config.num_hidden_layers, blocks, config.num_key_value_heads), config.head_dim
+        pages = config.num_hidden_layers, blocks, config.num_key_value_heads
+        dim = head_dim(config)
         return cls(allocate((*pages, dim, tokens)), allocate((*pages, tokens, dim)), tokens)
 
     @classmethod
     def by_token(cls, config: Any, blocks: int, tokens: int, allocate: Allocate) -> Self:
         """Both are [..., tokens, heads, head_dim]."""
-        token = (config.num_key_value_heads, config.head_dim)
+        token = (config.num_key_value_heads, head_dim(config))
         shape = (config.num_hidden_layers, blocks, tokens, *token)
         return cls(allocate(shape), allocate(shape), tokens)
 

@@ -13,7 +13,7 @@ from driftglass.core.conversation import FinishReason
 from driftglass.core.errors import DeadlineExceeded, EngineStopped, InvalidInput, ModelFailure
 from driftglass.core.profiles import Profile
 from driftglass.engine.adapter import Adapter
-from driftglass.engine.budget import kv_tokens
+from driftglass.engine.budget import budget
 from driftglass.engine.edits import Blind
 from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.generation import Completion, Generation, Request
@@ -36,7 +36,8 @@ class Engine:
         self.model = model or load_model(profile)
         self.template = self.model.template
         module, route = self.model.module, self.model.route
-        self.pool = BlockPool(kv_tokens(profile, module), route.block_tokens)
+        kv_tokens, self.headroom = budget(profile, module)
+        self.pool = BlockPool(kv_tokens, route.block_tokens)
         self.scheduler = Scheduler(self.pool, profile.max_batch, profile.prefill_chunk)
         self.runner = Runner(module.config.get_text_config(), route.decoder(len(self.pool.blocks)))
         self.on_step: Callable[[int, float], None] = lambda sequences, seconds: None

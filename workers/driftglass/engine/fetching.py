@@ -1,14 +1,19 @@
 """Finding a profile's model on disk, or downloading it."""
 
 import json
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import structlog
 from huggingface_hub import errors as hub
-from huggingface_hub import hf_hub_download
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+)
 
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Profile
@@ -31,15 +36,75 @@ log = structlog.get_logger()
 
 
 def fetch(profile: Profile) -> Path:
-    """The folder with the profile's model, downloaded first if need be."""
-    folder = Path(profile.folder or profile.model).expanduser()
-    if folder.is_dir():
+    """The folder with the profile's model, downloaded first if need be.
+
+    Each file is fetched by name, and all from one commit. Not every mirror of the Hub lists files.
+    """
+    if folder := _own_folder(profile):
         return folder
-    if profile.folder:
-        raise SetupError(f"{folder} is not a folder. Correct `folder` in profile {profile.name}.")
     log.info("fetching model", model=profile.model)
+    folder = fetch_config(profile)
+    with _explaining(profile), ThreadPoolExecutor() as pool:
+        list(pool.map(partial(_download_if_any, profile, folder), OPTIONAL_FILES))
+        download = partial(hf_hub_download, profile.model, revision=folder.name)
+        list(pool.map(download, _missing_weights(folder)))
+    return folder
+
+
+def fetch_config(profile: Profile) -> Path:
+    """The model's folder, which may hold only config.json so far."""
+    if folder := _own_folder(profile):
+        return folder
+    with _explaining(profile):
+        return Path(hf_hub_download(profile.model, "config.json", revision=profile.revision)).parent
+
+
+def bytes_to_download(profile: Profile) -> int:
+    """The size of the weights that are not on disk yet. Asking for it proves access to them."""
+    folder = fetch_config(profile)
+    if _own_folder(profile):
+        if missing := _missing_weights(folder):
+            raise SetupError(f"{folder} has no {missing[0]}. It must hold safetensors weights.")
+        return 0
+    with _explaining(profile):
+        _download_if_any(profile, folder, SHARD_INDEX)
+        missing = _missing_weights(folder)
+        urls = [hf_hub_url(profile.model, name, revision=folder.name) for name in missing]
+        return sum(get_hf_file_metadata(url).size or 0 for url in urls)
+
+
+def _own_folder(profile: Profile) -> Path | None:
+    folder = Path(profile.folder or profile.model).expanduser()
+    if profile.folder and not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder. Correct `folder` in profile {profile.name}.")
+    return folder if folder.is_dir() else None
+
+
+def _download_if_any(profile: Profile, folder: Path, name: str) -> None:
+    """A Hub that cannot be reached must not pass for one that has no such file.
+
+    The weights come last, so once they are on disk, a model also starts with no network.
+    """
     try:
-        return _download(profile.model, profile.revision)
+        hf_hub_download(profile.model, name, revision=folder.name)
+    except hub.EntryNotFoundError as error:
+        # A mirror's plain 404 comes wrapped in the same error as a lost connection.
+        response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+        if getattr(response, "status_code", None) != 404 and _missing_weights(folder):
+            raise
+
+
+def _missing_weights(folder: Path) -> list[str]:
+    names = ["model.safetensors"]
+    if (index := folder / SHARD_INDEX).exists():
+        names = sorted({*json.loads(index.read_bytes())["weight_map"].values()})
+    return [name for name in names if not (folder / name).exists()]
+
+
+@contextmanager
+def _explaining(profile: Profile) -> Iterator[None]:
+    try:
+        yield
     except hub.GatedRepoError as error:
         raise SetupError(
             f"{profile.model} is gated. Accept its licence at "
@@ -56,21 +121,3 @@ def fetch(profile: Profile) -> Path:
             f"that HF_TOKEN has access; or set `folder` in profile {profile.name} to a copy on "
             f"disk. The cause: {error}"
         ) from error
-
-
-def _download(model: str, revision: str) -> Path:
-    """Each file by name, and all from one commit. Not every mirror of the Hub lists files."""
-    folder = Path(hf_hub_download(model, "config.json", revision=revision)).parent
-    download = partial(hf_hub_download, model, revision=folder.name)
-
-    def download_if_any(name: str) -> None:
-        with suppress(hub.EntryNotFoundError):
-            download(name)
-
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(download_if_any, OPTIONAL_FILES))
-        weights = {"model.safetensors"}
-        if (index := folder / SHARD_INDEX).exists():
-            weights = set(json.loads(index.read_bytes())["weight_map"].values())
-        list(pool.map(download, weights))
-    return folder

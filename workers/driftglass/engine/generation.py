@@ -1,5 +1,6 @@
 """One request's life in the engine, and the caller's handle on it."""
 
+import sys
 from collections.abc import Hashable, Iterator, Mapping
 from concurrent.futures import Future
 from contextvars import ContextVar
@@ -78,6 +79,10 @@ class Generation:
         edits = [(edit.start, edit.digest) for edit in request.edits]
         tokens = [*request.prompt, *request.begun]
         self.sequence = Sequence(tokens, depth, request.salt, edits, len(request.prompt))
+        self.sequence.tapped = [
+            (range(tap.start, sys.maxsize if tap.stop is None else tap.stop), len(tap.layers))
+            for tap in request.taps.values()
+        ]
         self.sequence.blinds = [(e.start, e.hidden) for e in request.edits if isinstance(e, Blind)]
 
         self._end_tokens, adapter = model.end_tokens, adapter_in(request.edits)
@@ -157,6 +162,7 @@ class Generation:
         self._updates.put(None)
 
     def fail(self, error: Exception) -> None:
+        self._collectors.clear()  # The caller may keep this, and their sums are on the device.
         self._completion.set_exception(error)
         self._updates.put(None)
 

@@ -6,12 +6,10 @@ from functools import partial
 import torch
 from torch import Tensor
 
+from driftglass.core.memory import logit_rows
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
-
-HEAD_ROWS = 256
-"""A row of logits is as wide as the vocabulary, so only this many are made at once."""
 
 
 def log_probabilities(
@@ -36,5 +34,6 @@ def of_tokens(engine: Engine, rows: Tensor, tokens: list[int]) -> Tensor:
         logs = engine.runner.logits(part).log_softmax(-1)
         return logs.gather(1, wanted[:, None].to(logs.device))[:, 0].cpu()
 
-    parts = zip(rows.split(HEAD_ROWS), torch.tensor(tokens).split(HEAD_ROWS), strict=True)
+    count = logit_rows(engine.runner.vocabulary)
+    parts = zip(rows.split(count), torch.tensor(tokens).split(count), strict=True)
     return torch.cat([engine.between_steps(partial(some, *part)) for part in parts])

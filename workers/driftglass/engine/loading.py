@@ -9,19 +9,19 @@ from typing import Any
 import structlog
 import torch
 from safetensors import SafetensorError
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
 from transformers.utils.logging import disable_progress_bar
 
-from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Profile
 from driftglass.engine.anatomy import Anatomy
+from driftglass.engine.budget import hold_to_share
+from driftglass.engine.devices import choose_device
 from driftglass.engine.fetching import fetch
 from driftglass.engine.linear import cpu_multiplies_bf16, widen
+from driftglass.engine.preflight import cannot_load, preflight, read_config
 from driftglass.engine.routes import Route, choose_route
 from driftglass.engine.stock import PAGED_ATTENTION
 from driftglass.engine.template import ChatTemplate
-
-ARCHITECTURES = ("llama", "gemma3", "gemma3_text", "qwen3")
 
 log = structlog.get_logger()
 
@@ -61,25 +61,25 @@ def load_trainee(profile: Profile) -> Any:
     wide = profile.precision == "fp32" or _slow_in_bf16(profile)
     module = _load(profile, torch.float32 if wide else torch.bfloat16, "sdpa")[0]
     _limit_nf4_kernel(module, gradients=True)
+    hold_to_share(profile, module.device)
     return module
 
 
 def shape_of(profile: Profile) -> tuple[int, int]:
     """The model's depth and width, without loading it."""
-    config = AutoConfig.from_pretrained(fetch(profile)).get_text_config()
+    config = read_config(profile).get_text_config()
     return config.num_hidden_layers, config.hidden_size
 
 
 def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, ChatTemplate, Path]:
     if not sys.stderr.isatty():  # A bar would break a log's lines.
         disable_progress_bar()
-    device = _choose_device(profile)
-    folder = fetch(profile)
+    preflight(profile)
+    device, folder = choose_device(profile), fetch(profile)
     log.info("loading model", model=profile.model, precision=profile.precision, device=device)
     # In 8-bit it warns of a cast on every call of every linear layer.
     logging.getLogger("bitsandbytes.autograd._functions").setLevel(logging.ERROR)
     try:
-        _check_config(profile, AutoConfig.from_pretrained(folder))
         tokenizer = AutoTokenizer.from_pretrained(folder)
         template = ChatTemplate(tokenizer, profile.template)
         module = AutoModelForCausalLM.from_pretrained(
@@ -91,10 +91,7 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
             use_safetensors=True,
         )
     except (OSError, ValueError, SafetensorError) as error:
-        raise SetupError(
-            f"Cannot load {profile.model} from {folder}, which must hold config.json, the "
-            f"tokenizer and safetensors weights: {error}"
-        ) from error
+        raise cannot_load(profile, folder, error) from error
     return module.eval(), template, folder
 
 
@@ -107,29 +104,8 @@ def _limit_nf4_kernel(module: Any, gradients: bool) -> None:
 
 
 def _slow_in_bf16(profile: Profile) -> bool:
-    on_cpu = _choose_device(profile) == "cpu"
+    on_cpu = choose_device(profile) == "cpu"
     return on_cpu and profile.precision in ("bf16", "q8") and not cpu_multiplies_bf16()
-
-
-def _choose_device(profile: Profile) -> str:
-    if profile.device == "auto":
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    if profile.device != "cpu" and not torch.cuda.is_available():
-        raise SetupError(f'Profile {profile.name} asks for CUDA, but there is none. Use "cpu".')
-    return profile.device
-
-
-def _check_config(profile: Profile, config: Any) -> None:
-    if config.model_type not in ARCHITECTURES:
-        raise SetupError(
-            f"{profile.model} is a {config.model_type} model. Use a Llama, Gemma 3 or Qwen3 one."
-        )
-    positions = config.get_text_config().max_position_embeddings
-    if profile.context_tokens > positions:
-        raise SetupError(
-            f"{profile.model} reads at most {positions} tokens. "
-            f"Lower context_tokens in profile {profile.name}."
-        )
 
 
 def _quantization(profile: Profile) -> BitsAndBytesConfig | None:

@@ -14,6 +14,8 @@ from driftglass.engine.sequence import Chunk
 from driftglass.engine.taps import Lens, middle
 
 Tensors = TypeVar("Tensors")
+Picked = dict[float, dict[int, Tensor]]
+"""By layer, the rows that each lens takes from it. A lens goes by its place in the plan."""
 
 
 class Results(NamedTuple):
@@ -48,6 +50,14 @@ class Plan(NamedTuple):
     def edited(self) -> set[int]:
         return self.editors.keys() | self.rewritings.keys()
 
+    def pick(self, layer: float, hidden: Tensor) -> dict[int, Tensor]:
+        """Each lens's rows of a layer's [rows, hidden], so that the rest need not be kept."""
+        return {
+            index: hidden.index_select(0, rows)
+            for index, (lens, rows) in enumerate(self.lenses.items())
+            if layer in lens.layers
+        }
+
     def edit(self, layer: int, hidden: Tensor, residuals: Mapping[float, Tensor]) -> Tensor:
         """A layer's [rows, hidden] after its edits, each of which sees it as it was."""
         edited = self.editors[layer](hidden) if layer in self.editors else hidden.clone()
@@ -57,15 +67,16 @@ class Plan(NamedTuple):
             edited[one.rows] = edited[one.rows] + change
         return edited
 
-    def results(
-        self, last: Tensor, residuals: Mapping[float, Tensor], logits: Callable[[Tensor], Tensor]
-    ) -> Results:
-        """From the [rows, hidden] that the last layer and the tapped ones gave."""
+    def results(self, last: Tensor, picked: Picked, logits: Callable[[Tensor], Tensor]) -> Results:
+        """From the last layer's [rows, hidden], and what was picked from the tapped ones."""
         return Results(
             # A non-finite value never leaves the residual stream, so the last layer shows them all.
             last.isfinite().all(-1),
             logits(last[self.sampled]) if len(self.sampled) else last[:0],
-            [lens.look(residuals, rows) for lens, rows in self.lenses.items()],
+            [
+                lens.look([picked[n][index] for n in lens.layers])
+                for index, lens in enumerate(self.lenses)
+            ],
         )
 
 

@@ -16,7 +16,7 @@ from driftglass.engine.gpu.cuda import Cuda
 from driftglass.engine.gpu.decoder import PagedDecoder
 from driftglass.engine.kernels import decoder as kernels
 from driftglass.engine.kernels.library import compile_kernels
-from driftglass.engine.kernels.packing import PackedLlama
+from driftglass.engine.kernels.packing import PackedLlama, check_fit
 from driftglass.engine.plan import Decoder
 from driftglass.engine.pool import BLOCK_TOKENS, BlockPool
 from driftglass.engine.runner import Runner, Work
@@ -56,7 +56,8 @@ def plain_route(module: Any) -> Route:
     return Route("plain", BLOCK_TOKENS, partial(PlainDecoder, module))
 
 
-def kernel_route(module: Any, architecture: str = "native") -> Route:
+def kernel_route(module: Any, context_tokens: int, architecture: str = "native") -> Route:
+    check_fit(module.config, context_tokens)
     packed = PackedLlama(module, compile_kernels(architecture))
     return Route("kernels", kernels.BLOCK_TOKENS, partial(kernels.KernelDecoder, packed, module))
 
@@ -81,11 +82,10 @@ def _fast_routes(profile: Profile, module: Any) -> Iterator[tuple[str, Callable[
     if not profile.fast_path:
         return
     if module.device.type == "cpu" and profile.precision == "q8":
-        yield "kernels", partial(kernel_route, module)
+        yield "kernels", partial(kernel_route, module, profile.context_tokens)
     if module.device.type == "cuda" and profile.precision != "fp32":
         paged = partial(paged_route, module, partial(Cuda, module.device), profile.context_tokens)
-        # With a threshold, bitsandbytes asks the host for the outliers in every linear layer.
-        if not (profile.precision == "int8" and profile.outlier_threshold):
+        if profile.records_steps:
             yield "graphs", partial(paged, records=True)
         yield "paged", partial(paged, records=False)
 

@@ -11,6 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from driftglass.core.memory import logit_rows
+
 SHORTLISTS = (64, 1024)
 """A draw is nearly always settled within so many tokens, which spares sorting the vocabulary."""
 
@@ -77,7 +79,9 @@ def sample(logits: Tensor, draws: Sequence[Draw]) -> list[int]:
 
     tokens, unsettled = [0] * len(draws), list(range(len(draws)))
     for size in (*(size for size in SHORTLISTS if size < vocabulary), vocabulary):
-        chosen, settled = _choose(probabilities, terms, size).tolist()
+        rows = logit_rows(2 * size)  # Sorting takes many times the memory of what is sorted.
+        parts = zip(probabilities.split(rows), terms.split(rows), strict=True)
+        chosen, settled = torch.cat([_choose(*part, size) for part in parts], 1).tolist()
         for row, token in zip(unsettled, chosen, strict=True):
             tokens[row] = token
         if not (again := [index for index, done in enumerate(settled) if not done]):

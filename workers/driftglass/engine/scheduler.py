@@ -1,7 +1,9 @@
 """Which tokens run in the next step."""
 
+from bisect import bisect_right
 from collections import deque
 
+from driftglass.core.memory import TAPPED_VECTORS
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.sequence import Chunk, Sequence
 
@@ -10,7 +12,8 @@ class Scheduler:
     """First come, first served. Every decoding sequence runs in every step.
 
     Prompts share a budget of two chunks a step, so one long prompt neither stalls the replies
-    in progress nor keeps a short prompt waiting.
+    in progress nor keeps a short prompt waiting. They also share a budget of tapped vectors, which
+    bounds a step's memory however many layers are read.
     """
 
     def __init__(self, pool: BlockPool, max_batch: int, prefill_chunk: int) -> None:
@@ -34,13 +37,16 @@ class Scheduler:
     def schedule(self) -> list[Chunk]:
         self._make_room()
         chunks = []
-        budget = 2 * self.prefill_chunk
+        budget, vectors = 2 * self.prefill_chunk, TAPPED_VECTORS
         queue = deque(self.running)
         while sequence := (queue.popleft() if queue else self._admit() if budget else None):
             size = 1
             if sequence.pending > 1:
-                size = min(sequence.pending, self.prefill_chunk, budget)
-                budget -= size
+                sizes = range(1, min(sequence.pending, self.prefill_chunk, budget) + 1)
+                size = bisect_right(sizes, vectors, key=sequence.vectors)
+                if sizes and vectors == TAPPED_VECTORS:  # Even if one token is over the budget.
+                    size = max(size, 1)
+                budget, vectors = budget - size, max(0, vectors - sequence.vectors(size))
             if size:
                 chunks.append(Chunk(sequence, sequence.computed, sequence.computed + size))
         return chunks

@@ -19,6 +19,8 @@ class Sequence:
     prompt_tokens: int = 0
     first_wanted: int | None = None
     """The first position that a tap has yet to see. The cache cannot stand in for it."""
+    tapped: list[tuple[range, int]] = field(default_factory=list)
+    """Each tap's positions, and how many layers it reads there."""
     blinds: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
     """From which position on, which earlier ones cannot be attended to."""
 
@@ -39,6 +41,14 @@ class Sequence:
         """How many tokens may come from the cache. The last must run, to give logits."""
         last = len(self.tokens) - 1
         return last if self.first_wanted is None else min(last, self.first_wanted)
+
+    def vectors(self, count: int) -> int:
+        """How many residual vectors its taps take from the next `count` tokens."""
+        start, stop = self.computed, self.computed + count
+        return sum(
+            layers * max(0, min(stop, span.stop) - max(start, span.start))
+            for span, layers in self.tapped
+        )
 
     def symbols(self, start: int, stop: int) -> tuple[Symbol, ...]:
         if not self.edits:

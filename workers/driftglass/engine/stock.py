@@ -8,10 +8,10 @@ from torch import Tensor
 from transformers import AttentionInterface
 
 from driftglass.engine.adapter import Hooks
-from driftglass.engine.anatomy import mlp_norm_name
+from driftglass.engine.architectures import architecture_of
 from driftglass.engine.attention import Batch
 from driftglass.engine.cache import KVCache
-from driftglass.engine.plan import Plan, Results, sent
+from driftglass.engine.plan import Picked, Plan, Results, sent
 from driftglass.engine.pool import BLOCK_TOKENS
 from driftglass.engine.sequence import Chunk
 from driftglass.engine.taps import middle
@@ -38,6 +38,7 @@ class StockBlocks:
     def __init__(self, module: Any) -> None:
         self.config, self._decoder = module.config.get_text_config(), module.get_decoder()
         self._head, self.embeddings = module.get_output_embeddings(), self._decoder.embed_tokens
+        self._family = architecture_of(self.config)
         self._hooks = Hooks(self._decoder.layers, self.embeddings.weight)
 
     def forward(self, plan: Plan, attention: Attention, depth: int) -> Results:
@@ -49,24 +50,27 @@ class StockBlocks:
         hidden = self.embeddings(plan.tokens[None])
         rotations = self._rotations(hidden, plan.positions[None])
         tapped, edited = plan.tapped, plan.edited
-        residuals: dict[float, Tensor] = {}
+        picked: Picked = {}
         for layer, block in enumerate(self._decoder.layers[:depth]):
-            with _keeping(block, layer, residuals) if middle(layer) in tapped else nullcontext():
+            residuals: dict[float, Tensor] = {}
+            norm = getattr(block, self._family.mlp_norm)
+            with _keeping(norm, layer, residuals) if middle(layer) in tapped else nullcontext():
                 hidden = block(hidden, position_embeddings=rotations[layer], batch=attention)
             if layer in edited:
                 hidden = plan.edit(layer, hidden[0], residuals)[None]
             if layer in tapped:
                 residuals[layer] = hidden[0]
-        return plan.results(hidden[0], residuals, self.logits)
+            picked |= {site: plan.pick(site, rows) for site, rows in residuals.items()}
+        return plan.results(hidden[0], picked, self.logits)
 
     def logits(self, residuals: Tensor) -> Tensor:
         logits: Tensor = self._head(self._decoder.norm(residuals.to(self.embeddings.weight)))
         return logits
 
     def _rotations(self, hidden: Tensor, positions: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """RoPE's cosines and sines, by layer. Gemma 3's local and global layers differ."""
+        """RoPE's cosines and sines, by layer."""
         rotary = self._decoder.rotary_emb
-        if self.config.model_type != "gemma3_text":
+        if not self._family.rope_by_layer_type:
             return [rotary(hidden, positions)] * len(self._decoder.layers)
         by_kind = {kind: rotary(hidden, positions, kind) for kind in set(self.config.layer_types)}
         return [by_kind[kind] for kind in self.config.layer_types]
@@ -83,13 +87,13 @@ class PlainDecoder(StockBlocks):
         return self.forward(sent(plan, self.cache.keys.device), batch, chunks[0].sequence.depth)
 
 
-def _keeping(block: Any, layer: int, residuals: dict[float, Tensor]) -> Any:
+def _keeping(mlp_norm: Any, layer: int, residuals: dict[float, Tensor]) -> Any:
     """A context in which the block leaves the stream at its middle in `residuals`."""
 
     def keep(_: Any, inputs: tuple[Tensor]) -> None:
         residuals[middle(layer)] = inputs[0][0]
 
-    return getattr(block, mlp_norm_name(block)).register_forward_pre_hook(keep)
+    return mlp_norm.register_forward_pre_hook(keep)
 
 
 def _paged_attention(

@@ -14,9 +14,6 @@ It runs on the model's device, over the rows of every request that uses it. On a
 may be recorded and replayed, so there it must only apply tensor operations to fixed weights.
 """
 
-UNSUMMED_ROWS = 32
-"""A mean adds up its rows in groups: a tensor operation per request and token slows a step."""
-
 
 def middle(layer: int) -> float:
     """Names the stream between a layer's attention and its MLP, wherever a layer can be tapped."""
@@ -31,9 +28,9 @@ class Lens:
     reduce: Reduce | None
     pooled: bool
 
-    def look(self, residuals: Mapping[float, Tensor], rows: Tensor) -> Tensor:
-        """From each layer's [all rows, hidden] to [rows, ...]."""
-        stacked = torch.stack([residuals[n].index_select(0, rows) for n in self.layers], 1).float()
+    def look(self, picked: list[Tensor]) -> Tensor:
+        """From its own [rows, hidden] at each of its layers to [rows, ...]."""
+        stacked = torch.stack(picked, 1).float()
         return self.reduce(stacked) if self.reduce else stacked
 
     def deliver(self, seen: Tensor, shares: list[int]) -> Sequence[Tensor]:
@@ -93,7 +90,8 @@ class Collector:
     """One tap's progress.
 
     Rows are held until the caller accepts them, because a reply's last tokens may turn out to
-    be a stop string, which is no part of the reply.
+    be a stop string, which is no part of the reply. A mean keeps one running sum on the device,
+    until its span or its request ends.
     """
 
     def __init__(self, tap: Tap) -> None:
@@ -101,6 +99,7 @@ class Collector:
         self._lens = Lens(tuple(tap.layers), None if tap.pooled else tap.reduce, tap.pooled)
         self._seen = self._accepted = tap.start
         self._held: list[Tensor] = []
+        self._sum: Tensor | None = None
         self._kept: list[Tensor] = []
 
     @property
@@ -115,7 +114,8 @@ class Collector:
 
     def observe(self, stop: int, seen: Mapping[Look, Tensor]) -> None:
         if look := self.look(stop):
-            self._held.append(seen[look])
+            # A view would keep the whole step's rows on the device.
+            self._held.append(seen[look].clone() if self.tap.pooled else seen[look])
             self._seen = look.stop
 
     def accept(self, stop: int) -> Tensor | None:
@@ -126,19 +126,22 @@ class Collector:
         rows = self._held[0] if len(self._held) == 1 else torch.cat(self._held)
         rows, self._held = (rows[:count], [rows[count:]]) if count < len(rows) else (rows, [])
         self._accepted += count
-        self._kept.append(rows)
         if not self.tap.pooled:
+            self._kept.append(rows)
             return rows
-        if count > 1 or len(self._kept) > UNSUMMED_ROWS:
-            self._kept = [torch.cat(self._kept).sum(0, keepdim=True)]
+        total = rows.sum(0, keepdim=True) if count > 1 else rows
+        self._sum = total if self._sum is None else self._sum + total
+        if self._accepted == self.tap.stop:
+            self._close()
         return None
 
     def result(self) -> Tensor | None:
-        """All of the tap's rows, on the CPU, or None if its span was empty."""
-        if not self._kept:
-            return None
-        rows = torch.cat(self._kept)
-        if not self.tap.pooled:
-            return rows
-        mean = rows.sum(0, keepdim=True) / (self._accepted - self.tap.start)
-        return (self.tap.reduce(mean) if self.tap.reduce else mean).cpu()
+        """All of the tap's rows, on the CPU, or None if its span was empty. This ends the tap."""
+        self._close()
+        return torch.cat(self._kept) if self._kept else None
+
+    def _close(self) -> None:
+        if self._sum is not None:
+            mean = self._sum / (self._accepted - self.tap.start)
+            self._kept = [(self.tap.reduce(mean) if self.tap.reduce else mean).cpu()]
+        self._sum, self._held = None, []

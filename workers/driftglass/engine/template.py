@@ -18,14 +18,16 @@ OPENING_MESSAGE = "Hello."
 """Said for the user, where a template insists that the user speaks first."""
 
 CLOCK = re.compile(r"""strftime_now\(\s*(['"])(.*?)\1\s*\)""")
+SWITCH = re.compile(r"""['"](/\w+)['"]""")
+"""A word that a template looks for in messages and acts on, such as SmolLM3's /think."""
 
 
 class ChatTemplate:
     """Renders a model's own template, and keeps control tokens out of reach of message text.
 
     A tokenizer first cuts out its control tokens, then normalises the rest. So we break up any
-    control token in a message with an unguessable mark, and have the normaliser delete the
-    mark. What was typed is encoded as ordinary text, and all else exactly as transformers would.
+    control token or switch in a message with an unguessable mark, and have the normaliser delete
+    it. What was typed is encoded as ordinary text, and all else exactly as transformers would.
     Its own `sanitize_control_tokens` leaves the text whole for the template to act on, and
     Qwen3's template discards all that comes before a `</think>`.
     """
@@ -44,6 +46,7 @@ class ChatTemplate:
         )
         self._mark = f"\ue000{secrets.token_hex(8)}\ue001"
         self._tokenizer, controls = _guarded_tokenizer(tokenizer, self._mark)
+        controls += SWITCH.findall(self._source)
         self._control_start = re.compile(f"(?={'|'.join(map(re.escape, controls))})(.)", re.DOTALL)
 
         self._takes_system = self._accepts("system", "user")

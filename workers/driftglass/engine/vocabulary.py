@@ -5,8 +5,8 @@ from functools import partial
 import torch
 from torch import Tensor
 
+from driftglass.core.memory import logit_rows
 from driftglass.engine.engine import Engine
-from driftglass.engine.likelihood import HEAD_ROWS
 
 SHOWN_TOKENS = 8
 TWIN_DIRECTIONS, TWIN_COSINE = 32, 0.999
@@ -19,7 +19,7 @@ def promoted(engine: Engine, directions: Tensor, count: int = SHOWN_TOKENS) -> l
         tokens: list[list[int]] = engine.runner.logits(some).topk(count).indices.tolist()
         return tokens
 
-    parts = directions.split(HEAD_ROWS) if len(directions) else ()
+    parts = directions.split(logit_rows(engine.runner.vocabulary)) if len(directions) else ()
     rows = (row for part in parts for row in engine.between_steps(partial(top, part)))
     return [[*map(engine.template.spell, row)] for row in rows]
 
@@ -28,5 +28,5 @@ def twins(engine: Engine, token: int) -> int:
     """How many others always get this token's logit, as tokens that were never trained do."""
     shape = TWIN_DIRECTIONS, engine.model.anatomy.config.hidden_size
     directions = torch.randn(shape, generator=torch.Generator().manual_seed(0))
-    logits = engine.between_steps(lambda: engine.runner.logits(directions)).float()
+    logits = engine.between_steps(lambda: engine.runner.logits(directions).cpu())
     return int((torch.cosine_similarity(logits, logits[:, [token]], 0) > TWIN_COSINE).sum()) - 1

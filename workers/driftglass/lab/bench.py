@@ -9,10 +9,13 @@ from typing import Any, Protocol, TypeVar
 
 import torch
 
+from driftglass.core.memory import Capacity
 from driftglass.core.profiles import Profile
 from driftglass.engine.engine import Engine
 from driftglass.engine.loading import Model, load_model, load_trainee
+from driftglass.engine.preflight import preflight
 from driftglass.engine.routes import plain_route
+from driftglass.store.capacities import record_capacity
 from driftglass.store.library import Library
 
 T = TypeVar("T")
@@ -47,9 +50,8 @@ class Bench:
     def engine(self, profile: Profile, plain: bool = False) -> Iterator[Engine]:
         """A new engine every time, so that no result depends on what earlier work left cached."""
         if profile.name not in self._models:
-            self.unload()
-            self._before_loading()
-            self._models[profile.name] = load_model(profile)
+            self._make_way(profile)
+            self._models[profile.name] = load_model(profile.for_jobs())
         if self._cut_short:  # The error's traceback keeps that engine's KV pool in a cycle.
             gc.collect()
         self._cut_short = True
@@ -67,10 +69,15 @@ class Bench:
         """A model that has gradients, and what is set if its training should stop."""
         self._interrupted.clear()
         if profile.name not in self._trainees:
-            self.unload()
-            self._before_loading()
-            self._trainees[profile.name] = load_trainee(profile)
+            self._make_way(profile)
+            self._trainees[profile.name] = load_trainee(profile.for_jobs())
         return self._trainees[profile.name], self._interrupted
+
+    def capacity(self, profile: Profile) -> Capacity:
+        """Check that jobs can run the profile here, and tell the gateways what they have."""
+        capacity = preflight(profile.for_jobs())
+        record_capacity(self.library.storage, profile, "jobs", capacity)
+        return capacity
 
     @property
     def step_seconds(self) -> float:
@@ -87,3 +94,8 @@ class Bench:
         self._trainees.clear()
         gc.collect()
         torch.cuda.empty_cache()
+
+    def _make_way(self, profile: Profile) -> None:
+        self.unload()
+        self._before_loading()
+        self.capacity(profile)

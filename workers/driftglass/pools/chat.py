@@ -14,12 +14,14 @@ from structlog.contextvars import bound_contextvars
 
 from driftglass.chat.chat import Chat
 from driftglass.core.settings import Settings
+from driftglass.engine.preflight import preflight
 from driftglass.pools import metrics, watchdog
 from driftglass.pools.answering import answer
 from driftglass.pools.consumer import consume
 from driftglass.pools.first_start import await_bundle
 from driftglass.pools.quarantine import Quarantine
 from driftglass.store import presence
+from driftglass.store.capacities import record_capacity
 from driftglass.store.claims import FLUSH_SECONDS, Claims
 from driftglass.store.connection import connect
 from driftglass.store.library import Library
@@ -38,6 +40,8 @@ class ChatWorker:
         self._drain_until, self._stopped = inf, Event()
         policy = settings.load_policy()
         bundles = (library := Library(settings)).bundles
+        # Before a first build, which would download the model.
+        record_capacity(library.storage, self.profile, "chat", preflight(self.profile))
         bundles.keep(bundles.get(await_bundle(self.profile, library, settings).id))
         self._chat = Chat(self.profile, bundles, policy)
         self._engine = self._chat.engine

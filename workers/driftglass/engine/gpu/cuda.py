@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn.attention.varlen import varlen_attn
 
+from driftglass.core.memory import GPU_BLOCK_TOKENS
 from driftglass.engine.gpu.tables import Tables
 from driftglass.engine.plan import Results
 
 
 class Cuda:
-    block_tokens = 256
-    """FlashAttention 2 takes pages of a multiple of this."""
+    block_tokens = GPU_BLOCK_TOKENS
 
     def __init__(self, device: torch.device) -> None:
         self._device = device
@@ -32,6 +32,8 @@ class Cuda:
     ) -> Tensor:
         # A lone query needs no mask, and only without one does the kernel group the shared heads.
         unlimited = (-1, -1) if longest == 1 else (-1, 0)
+        # It joins split keys rightly only when it has grouped them (pytorch/pytorch#194167).
+        grouped = longest == 1 and not window and query.shape[1] > keys.shape[2]
         attended = varlen_attn(
             query,
             keys,
@@ -45,8 +47,7 @@ class Cuda:
             enable_gqa=True,
             seqused_k=tables.lengths,
             block_table=tables.blocks,
-            # It joins split keys wrongly where queries differ in length (pytorch/pytorch#194167).
-            num_splits=None if longest == 1 else 1,
+            num_splits=None if grouped else 1,
         )
         assert isinstance(attended, Tensor)
         return attended

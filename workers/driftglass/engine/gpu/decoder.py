@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from torch import Tensor
-from torch.utils._pytree import tree_leaves, tree_map
+from torch.utils._pytree import tree_flatten, tree_leaves, tree_map, tree_unflatten
 
 from driftglass.engine.cache import KVCache
 from driftglass.engine.gpu.cuda import Cuda
@@ -52,6 +53,7 @@ class PagedDecoder(StockBlocks):
         self.cache = KVCache.by_token(self.config, blocks + 1, cuda.block_tokens, allocate)
         self.recordings: OrderedDict[Hashable, tuple[list[Tensor], Callable[[], Results]]]
         self.recordings = OrderedDict()
+        self._outputs: dict[Hashable, Tensor] = {}
 
     def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
         if self._records and not plan.rewritings and all(chunk.is_decode for chunk in chunks):
@@ -64,7 +66,7 @@ class PagedDecoder(StockBlocks):
         kind = tuple(plan.lenses), tuple(plan.editors), tuple(plan.adapters), shapes
         if kind not in self.recordings:
             fixed = sent(inputs, self.cache.keys.device)
-            replay = self._cuda.record(lambda: self._step(chunks, *fixed))
+            replay = self._cuda.record(lambda: self._shared(self._step(chunks, *fixed)))
             self.recordings[kind] = tree_leaves(fixed), replay
             if len(self.recordings) > RECORDINGS:
                 self.recordings.popitem(last=False)
@@ -74,6 +76,16 @@ class PagedDecoder(StockBlocks):
             buffer.copy_(tensor, non_blocking=True)
         results: Results = tree_map(Tensor.clone, replay())
         return results
+
+    def _shared(self, results: Results) -> Results:
+        """Results in buffers that all recordings share. Each would otherwise keep its own."""
+        leaves, structure = tree_flatten(results)
+        for index, leaf in enumerate(leaves):
+            if (kind := (index, leaf.shape, leaf.dtype)) not in self._outputs:
+                self._outputs[kind] = torch.empty_like(leaf)
+            leaves[index] = self._outputs[kind].copy_(leaf)
+        shared: Results = tree_unflatten(leaves, structure)
+        return shared
 
     def _step(self, chunks: Sequence[Chunk], plan: Plan, tables: Tables) -> Results:
         batch = PagedBatch(self._cuda, self.cache, tables, len(chunks[-1]))

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from driftglass.engine.architectures import head_dim
 from driftglass.engine.cache import KVCache
 from driftglass.engine.kernels.library import Activations, Step
 from driftglass.engine.kernels.packing import PackedLlama, in_huge_pages
@@ -45,7 +46,8 @@ class KernelDecoder:
                 residuals[last] = plan.edit(last, hidden, residuals)
                 hidden.copy_(residuals[last])
             start = last + 1
-        return plan.results(hidden, residuals, self.logits)
+        picked = {layer: plan.pick(layer, rows) for layer, rows in residuals.items()}
+        return plan.results(hidden, picked, self.logits)
 
     def logits(self, residuals: Tensor) -> Tensor:
         packed, rows = self._packed, residuals.float().contiguous()
@@ -93,7 +95,7 @@ class KernelDecoder:
         step = Step(
             heads=heads,
             kv_heads=kv_heads,
-            head_dim=config.head_dim,
+            head_dim=head_dim(config),
             pool_blocks=self.cache.keys.shape[1],
             epsilon=config.rms_norm_eps,
             span_count=len(spans),

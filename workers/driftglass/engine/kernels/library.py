@@ -32,6 +32,8 @@ class Layer(Structure):
     _fields_ = [
         *((name, c_void_p) for name in ("attention_norm", "mlp_norm")),
         *((name, Matrix) for name in ("qkv", "out", "gate_up", "down")),
+        ("qkv_bias", c_void_p),
+        ("uses_rope", c_int),
     ]
 
 

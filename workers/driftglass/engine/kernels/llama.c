@@ -14,6 +14,8 @@ const int panel = PANEL;
 typedef struct {
     const float *attention_norm, *mlp_norm;
     Matrix qkv, out, gate_up, down;
+    const float *qkv_bias;  // Or null.
+    int uses_rope;
 } Layer;
 
 // A few successive tokens of one sequence. `table` is where its blocks start in the step's list.
@@ -51,7 +53,18 @@ static void normalise(Member *me, const float *hidden, int width, const float *w
     }
 }
 
-static void rotate(const Step *s, int row, const float *from, float *to, float factor) {
+static void add_bias(Member *me, const float *bias, float *out, int rows, int width) {
+    if (bias) STAGE(me, row, rows)
+        for (int i = 0; i < width; i += LANES)
+            FLOATS(out + (size_t)row * width + i) += FLOATS(bias + i);
+}
+
+// Scales one head by `factor`, and applies RoPE if the layer uses it.
+static void rotate(const Step *s, int rope, int row, const float *from, float *to, float factor) {
+    if (!rope) {
+        for (int i = 0; i < s->head_dim; i += LANES) FLOATS(to + i) = FLOATS(from + i) * factor;
+        return;
+    }
     const float *cos = s->cos + row * s->head_dim, *sin = s->sin + row * s->head_dim;
     for (int half = s->head_dim / 2, i = 0; i < half; i += LANES) {
         Floats a = FLOATS(from + i) * factor, b = FLOATS(from + half + i) * factor;
@@ -67,7 +80,7 @@ static Pages pages_of(const Step *s, int layer, Span span, int head) {
                    s->head_dim};
 }
 
-static void attention(Member *me, const Step *s, int layer) {
+static void attention(Member *me, const Step *s, int layer, int rope) {
     int dim = s->head_dim, sharing = s->heads / s->kv_heads, tasks = s->span_count * s->kv_heads;
     size_t stride = (s->heads + 2 * s->kv_heads) * dim;
     STAGE(me, task, tasks) {
@@ -75,7 +88,7 @@ static void attention(Member *me, const Step *s, int layer) {
         int head = task % s->kv_heads;
         for (int t = 0; t < span.tokens; t++) {
             float *key = s->projected + (span.row + t) * stride + (s->heads + head) * dim;
-            rotate(s, span.row + t, key, key, 1);
+            rotate(s, rope, span.row + t, key, key, 1);
             store(pages_of(s, layer, span, head), span.position + t, key, key + s->kv_heads * dim);
         }
     }
@@ -86,7 +99,7 @@ static void attention(Member *me, const Step *s, int layer) {
         float queries[span.tokens][sharing][dim];
         for (int t = 0; t < span.tokens; t++)
             for (int h = 0; h < sharing; h++)
-                rotate(s, span.row + t,
+                rotate(s, rope, span.row + t,
                        s->projected + (span.row + t) * stride + (head * sharing + h) * dim,
                        queries[t][h], 1 / sqrtf(dim));
         attend(pages_of(s, layer, span, head), span.position, span.tokens, sharing, queries[0][0],
@@ -116,7 +129,8 @@ static void block(Member *me, const Step *s, const Layer *layer, int index, floa
     normalise(me, s->hidden, width, layer->attention_norm, s->epsilon, a);
     multiply(me, layer->qkv, a, s->projected, 0);
     adapt(me, s->adapters, q, 3, layer->qkv, a, s->projected);
-    attention(me, s, index);
+    add_bias(me, layer->qkv_bias, s->projected, a.rows, layer->qkv.outputs);
+    attention(me, s, index, layer->uses_rope);
     STAGE(me, row, a.rows) quantise(a, row, s->attended + (size_t)row * attended, attended);
     multiply(me, layer->out, a, s->hidden, 1);
     adapt(me, s->adapters, o, 1, layer->out, a, s->hidden);

@@ -3,6 +3,7 @@
 import math
 import mmap
 from ctypes import CDLL, addressof, c_int
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,6 +11,7 @@ import torch
 from torch import Tensor
 
 from driftglass.engine.adapter import PROJECTIONS, Adapter
+from driftglass.engine.architectures import architecture_of, head_dim, sliding_window
 from driftglass.engine.kernels.library import Layer, LowRank, Matrix
 
 GROUP = 32
@@ -21,7 +23,6 @@ class PackedLlama:
     """Owns the memory that `layers`, `norm` and `head` point to."""
 
     def __init__(self, module: Any, library: CDLL) -> None:
-        _check_fit(module)
         self.library, self._panel = library, c_int.in_dll(library, "panel").value
         self._owned: list[Tensor] = []
         self._stretches: list[Tensor] = []
@@ -31,8 +32,10 @@ class PackedLlama:
             decoder.layers[0].get_submodule(n).out_features for n in PROJECTIONS
         )
         self._starts = (0, q, q + k, 0, 0, gate, 0)
-        self.layers = (Layer * len(decoder.layers))(*map(self._layer, decoder.layers))
-        self.norm = self._vector(decoder.norm)
+        uses_rope = partial(architecture_of(module.config).uses_rope, module.config)
+        layers = [self._layer(block, uses_rope(n)) for n, block in enumerate(decoder.layers)]
+        self.layers = (Layer * len(layers))(*layers)
+        self.norm = self._vector(decoder.norm.weight)
         self.head = self._matrix(module.get_output_embeddings())
 
     def adapter(self, adapter: Adapter) -> int:
@@ -49,20 +52,24 @@ class PackedLlama:
             self._adapters[adapter] = table, owned
         return addressof(self._adapters[adapter][0])
 
-    def _layer(self, block: Any) -> Layer:
+    def _layer(self, block: Any, uses_rope: bool) -> Layer:
         attention, mlp = block.self_attn, block.mlp
+        qkv = attention.q_proj, attention.k_proj, attention.v_proj
+        biases = [linear.bias for linear in qkv if linear.bias is not None]
         self._stretches.append(stretch := _stretch(attention.v_proj.weight.detach()))
         return Layer(
-            attention_norm=self._vector(block.input_layernorm, 1 / stretch),
-            mlp_norm=self._vector(block.post_attention_layernorm),
-            qkv=self._matrix(attention.q_proj, attention.k_proj, attention.v_proj, by=stretch),
+            attention_norm=self._vector(block.input_layernorm.weight, 1 / stretch),
+            mlp_norm=self._vector(block.post_attention_layernorm.weight),
+            qkv=self._matrix(*qkv, by=stretch),
             out=self._matrix(attention.o_proj),
             gate_up=self._matrix(mlp.gate_proj, mlp.up_proj),
             down=self._matrix(mlp.down_proj),
+            qkv_bias=self._vector(torch.cat(biases)) if biases else None,
+            uses_rope=uses_rope,
         )
 
-    def _vector(self, norm: Any, by: Tensor | float = 1) -> int:
-        self._owned.append(norm.weight.detach().float() * by)
+    def _vector(self, values: Tensor, by: Tensor | float = 1) -> int:
+        self._owned.append(values.detach().float() * by)
         return self._owned[-1].data_ptr()
 
     def _matrix(self, *linears: Any, by: Tensor | None = None) -> Matrix:
@@ -106,12 +113,15 @@ def in_huge_pages(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
     return torch.frombuffer(memory, dtype=dtype).view(shape)
 
 
-def _check_fit(module: Any) -> None:
-    config = module.config
-    if config.model_type != "llama" or config.hidden_act != "silu":
-        raise ValueError("the kernels are for Llama's architecture")
-    if config.attention_bias or config.mlp_bias:
-        raise ValueError("the kernels take no biases")
-    sizes = (config.hidden_size, config.intermediate_size, config.head_dim, config.vocab_size)
+def check_fit(config: Any, context_tokens: int) -> None:
+    """Raises ValueError, with the reason, unless the kernels compute this model."""
+    family = architecture_of(config)
+    if not family.kernels or config.hidden_act != "silu":
+        raise ValueError(f"the kernels do not compute this {family.name} model's blocks")
+    if getattr(config, "attention_bias", False) or getattr(config, "mlp_bias", False):
+        raise ValueError("the kernels take biases only on the queries, keys and values")
+    if (window := sliding_window(config)) and window < context_tokens:
+        raise ValueError(f"the kernels have no sliding window, and context_tokens is over {window}")
+    sizes = (config.hidden_size, config.intermediate_size, head_dim(config), config.vocab_size)
     if any(size % GROUP for size in sizes):
         raise ValueError(f"the model's sizes are not all multiples of {GROUP}")

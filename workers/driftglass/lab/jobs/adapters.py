@@ -6,6 +6,7 @@ from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE, Card
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import by_layer
 from driftglass.core.jobs import Artifact
+from driftglass.core.memory import pack_tokens
 from driftglass.core.recipes import RANDOM, Columns, Recipe
 from driftglass.core.specs import AdapterSpec, Adapting, DistillSpec, NeuronsSpec
 from driftglass.engine.engine import Engine
@@ -25,6 +26,7 @@ from driftglass.store.corpus import design
 from driftglass.store.examples import read_examples
 from driftglass.store.settling_features import USUAL_CONDITIONS
 
+FIT = Stage("Planning memory", "probes", 0.1)
 RESERVE = Stage("Choosing the refusal token", "probes", 0.1)
 MEASURE = Stage("Measuring the examples", "probes", 0.1)
 PACK = Stage("Packing the examples", "probes", 0.1)
@@ -37,9 +39,12 @@ REFUSAL_TOKENS = ("<unused0>", "<|python_tag|>", "<|fim_middle|>", "<filename>")
 def distill_job(run: Run, spec: DistillSpec) -> None:
     recipe, columns = design(Recipe, spec.design), spec.train.columns
     first, screening = MEASURE if spec.examples else examples.WRITE, [SCREEN] * bool(columns)
-    run.plan(RESERVE, first, *examples.FILTER, PACK, *screening, *TRAIN, *_stages(run))
+    run.plan(FIT, RESERVE, first, *examples.FILTER, PACK, *screening, *TRAIN, *_stages(run))
     supplied = read_examples(run.library.artifacts.get(spec.examples)) if spec.examples else []
     refuses = any([e.refuse for e in supplied] or [route.refuse for route in recipe.routes])
+
+    def fit() -> int:
+        return pack_tokens(run.profile, run.bench.capacity(run.profile), spec.train)
 
     def reserve(engine: Engine, _: None) -> tuple[str, int]:
         spare = (text for text in REFUSAL_TOKENS if engine.template.spare_token(text) is not None)
@@ -52,14 +57,15 @@ def distill_job(run: Run, spec: DistillSpec) -> None:
 
     def measure(engine: Engine, _: None) -> int:
         """So that one that is too long is refused before the judge has read them all."""
-        return len(packed(engine.template, supplied, refusal.get(token or "")))
+        return len(packed(engine.template, supplied, refusal.get(token or ""), longest))
 
     def pack(engine: Engine, _: None) -> tuple[list[Pack], list[int]]:
         template, reserved = engine.template, refusal.get(token or "")
-        packs = packed(template, [one.example for one in kept], reserved)
-        packs += packed(template, drilled, reserved, drill=True)
+        packs = packed(template, [one.example for one in kept], reserved, longest)
+        packs += packed(template, drilled, reserved, longest, drill=True)
         return packs, signals(template, recipe, reserved)
 
+    longest = run.once(FIT, fit)
     refusal = dict(run.map_on_model(RESERVE, reserve, [None]) if refuses else ())
     token = next(iter(refusal), None)
     if supplied:

@@ -12,20 +12,19 @@ import msgspec
 import torch
 from msgspec import Struct
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from driftglass.core.errors import InvalidInput
+from driftglass.core.memory import LONGEST_PACK
 from driftglass.core.recipes import Example, Recipe
+from driftglass.engine.architectures import sliding_window
 from driftglass.engine.template import ChatTemplate
+from driftglass.lab.tuning.recomputing import NO_TOKEN, hidden_states, token_loss
 
-MOST_TOKENS = 2048
-"""In an example, and in a pack."""
 MOST_EXAMPLES = 8
 CHOICE_WEIGHT = 3.0
 """A reply's first token chooses its route, and the rest mostly follows from it."""
 FIRMNESS = 2.0
 """The choice is scored at this temperature, so that sampling at a lower one seldom overturns it."""
-NO_TOKEN = -100
 
 
 class Lesson(Struct, frozen=True):
@@ -40,8 +39,14 @@ Pack = list[Lesson]
 
 
 def packed(
-    template: ChatTemplate, examples: Sequence[Example], refusal: int | None, drill: bool = False
+    template: ChatTemplate,
+    examples: Sequence[Example],
+    refusal: int | None,
+    longest: int = LONGEST_PACK,
+    *,
+    drill: bool = False,
 ) -> list[Pack]:
+    """`longest` is the most tokens in an example, and in a pack."""
     scenes: dict[bytes, list[Pack]] = {}
     end = template.end_of_turn()
     for number, example in enumerate(examples, 1):
@@ -52,10 +57,13 @@ def packed(
         lesson = Lesson(
             template.render(example.prompt), [*reply, NO_TOKEN][:1] if drill else reply, drill
         )
-        if (size := _size([lesson])) > MOST_TOKENS:
-            raise InvalidInput(f"Example {number} has {size} tokens. The limit is {MOST_TOKENS}.")
+        if (size := _size([lesson])) > longest:
+            cause = ", for a job's share of the GPU at this rank" * (longest < LONGEST_PACK)
+            raise InvalidInput(
+                f"Example {number} has {size} tokens. The limit is {longest}{cause}."
+            )
         packs = scenes.setdefault(msgspec.json.encode(example.prompt[:-1]), [[]])
-        if len(packs[-1]) == MOST_EXAMPLES or _size([*packs[-1], lesson]) > MOST_TOKENS:
+        if len(packs[-1]) == MOST_EXAMPLES or _size([*packs[-1], lesson]) > longest:
             packs.append([])
         packs[-1].append(lesson)
     return [pack for packs in scenes.values() for pack in packs]
@@ -99,21 +107,13 @@ def losses(model: Any, pack: Pack, signals: Sequence[int]) -> tuple[Tensor, Tens
     def sent(values: Sequence[float]) -> Tensor:
         return torch.tensor(values, device=model.device)
 
-    logits = (
-        model(
-            input_ids=sent(tokens)[None],
-            position_ids=sent(positions)[None],
-            attention_mask=_mask(model.config.get_text_config(), sent(positions), sent(owners)),
-            logits_to_keep=sent(predicting),
-            use_cache=False,
-        )
-        .logits[0]
-        .float()
-    )
+    mask = _mask(model.config.get_text_config(), sent(positions), sent(owners))
+    rows = hidden_states(model, sent(tokens), sent(positions), mask)[sent(predicting)]
+    head, starts = model.get_output_embeddings(), sent(firsts)
     targets = sent([token for lesson in pack for token in lesson.reply])
-    choices = _choices(logits[firsts], targets[firsts], sent(signals).long())
+    choices = _choices(head(rows[starts]).float(), targets[starts], sent(signals).long())
     learnt = sent([NO_TOKEN if one.drill else token for one in pack for token in one.reply])
-    return cross_entropy(logits, learnt, ignore_index=NO_TOKEN, reduction="sum"), choices
+    return token_loss(head, rows, learnt), choices
 
 
 def _choices(logits: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
@@ -121,15 +121,16 @@ def _choices(logits: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
     options = torch.cat([others, logits[:, signals]], 1) / FIRMNESS
     signalled = tokens[:, None] == signals
     chosen = torch.cat([~signalled.any(1, keepdim=True), signalled], 1)
-    return -options.log_softmax(1)[chosen].sum()
+    return -options.log_softmax(1).where(chosen, 0).sum()
 
 
 def _mask(config: Any, positions: Tensor, owners: Tensor) -> Tensor | dict[str, Tensor]:
     behind = positions[:, None] - positions
     seen = ((behind >= 0) & ((owners == 0) | (owners == owners[:, None])))[None, None]
-    if "sliding_attention" not in (getattr(config, "layer_types", None) or ()):
-        return seen
-    return {"full_attention": seen, "sliding_attention": seen & (behind < config.sliding_window)}
+    local = seen & (behind < window) if (window := sliding_window(config)) else seen
+    if not getattr(config, "layer_types", None):
+        return local
+    return {"full_attention": seen, "sliding_attention": local}
 
 
 def _shared(pack: Pack) -> int:

@@ -20,6 +20,40 @@ LLAMA_8B = {
     "max_position_embeddings": 8192,
     "tie_word_embeddings": False,
 }
+GEMMA_4B = {
+    "vocab_size": 262208,
+    "hidden_size": 2560,
+    "intermediate_size": 10240,
+    "num_hidden_layers": 34,
+    "num_attention_heads": 8,
+    "num_key_value_heads": 4,
+    "head_dim": 256,
+    "sliding_window": 1024,
+}
+GEMMA_4B_VISION = {
+    "hidden_size": 1152,
+    "intermediate_size": 4304,
+    "num_hidden_layers": 27,
+    "num_attention_heads": 16,
+    "image_size": 896,
+    "patch_size": 14,
+    "vision_use_head": False,
+}
+QWEN_4B = {
+    "vocab_size": 151936,
+    "hidden_size": 2560,
+    "intermediate_size": 9728,
+    "num_hidden_layers": 36,
+    "num_attention_heads": 32,
+    "num_key_value_heads": 8,
+    "head_dim": 128,
+    "tie_word_embeddings": True,
+}
+PRODUCTION = {
+    "llama-8b": lambda: hf.LlamaConfig(**LLAMA_8B),
+    "gemma-4b": lambda: hf.Gemma3Config(text_config=GEMMA_4B, vision_config=GEMMA_4B_VISION),
+    "qwen-4b": lambda: hf.Qwen3Config(**QWEN_4B),
+}
 SMALL = LLAMA_8B | {
     "vocab_size": 2048,
     "hidden_size": 128,
@@ -43,6 +77,7 @@ def random_module(config, device, dtype=torch.bfloat16, attention=PAGED_ATTENTIO
 
 
 def in_8_bit(module, threshold):
+    from bitsandbytes.functional import int8_vectorwise_quant
     from bitsandbytes.nn import Int8Params, Linear8bitLt
 
     for name, layer in list(module.named_modules()):
@@ -50,8 +85,10 @@ def in_8_bit(module, threshold):
             sizes = layer.in_features, layer.out_features
             options = {"has_fp16_weights": False, "threshold": threshold, "device": "meta"}
             narrow = Linear8bitLt(*sizes, bias=False, **options)
-            narrow.weight = Int8Params(layer.weight.cpu(), requires_grad=False)
-            module.set_submodule(name, narrow.to(layer.weight.device).eval())
+            levels, scales, _ = int8_vectorwise_quant(layer.weight.half())
+            narrow.weight = Int8Params(levels, requires_grad=False, CB=levels, SCB=scales)
+            module.set_submodule(name, narrow.eval())
+    module.is_loaded_in_8bit = True  # peft asks.
     return module
 
 
