@@ -4,10 +4,10 @@ BIN := $(VENV)/bin
 FEWER_PAGE_FAULTS := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x20000000
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
-.PHONY: run test lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
+.PHONY: run test test-fast lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
 .PHONY: benchmark-gateway rehearse gpu chaos check-images install redis chromium checkers compiler
 
-run: install redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
+run: $(VENV)/serving redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
 
 test: install  ## Every check. Pass pytest's flags as ARGS="-k drift".
@@ -16,6 +16,10 @@ test: install  ## Every check. Pass pytest's flags as ARGS="-k drift".
 	@# Job workers lower their own priority, and would starve beside tests far above them.
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
 		nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+
+test-fast: install compiler  ## The tests that need no running stack, but for the slowest.
+	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
+		$(BIN)/pytest -n 2 --dist=loadfile -m "not slow and not images" $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -56,20 +60,24 @@ check-images: install redis  ## The Dockerfile's steps, with no Docker. It downl
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml constraints.txt
+$(VENV)/serving: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or \
 		sys.exit("Driftglass needs Python 3.11 or later. Try: make PYTHON=python3.11 ...")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[all,dev]'
+	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[all]'
 	@# pip would compile on one core. A few files are for a later Python, and fail.
 	@$(BIN)/python -W ignore -m compileall -qq -j0 $(VENV)/lib || true
+	@touch $@
+
+$(VENV)/installed: $(VENV)/serving
+	$(BIN)/pip install --constraint constraints.txt --editable '.[all,dev]'
 	@touch $@
 
 $(VENV)/peers/installed: benchmarks/install-peers.sh | install
 	@benchmarks/install-peers.sh $(PYTHON) $(@D)
 	@touch $@
 
-redis: install
+redis: $(VENV)/serving
 	@deploy/install-redis.sh $(VENV)/redis
 
 chromium: install

@@ -16,8 +16,8 @@ from driftglass.chat.chat import Chat
 from driftglass.core.history import History
 from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.core.settings import Settings
-from driftglass.store.keyring import Keyring
-from driftglass.store.library import Library
+from driftglass.storage.keyring import Keyring
+from driftglass.storage.library import Library
 from tests.support.cluster import Cluster
 
 SHORT = {"content": "Hello there.", "max_tokens": 1, "temperature": 0}

@@ -22,8 +22,8 @@ from benchmarks.serving.workload import Workload, by_prompts, measure
 from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.meter import Gauge, Meter
 from driftglass.core.profiles import Profile
+from driftglass.engine.backends import choose_backend
 from driftglass.engine.engine import Engine
-from driftglass.engine.routes import choose_route
 from tests.support.random_models import LLAMA_8B, SMALL, as_model, in_8_bit, random_module
 
 PRECISIONS = {
@@ -62,9 +62,9 @@ def ours(config, device, settings, workloads):
     profile = Profile(name="random", model="random", **limits, **settings)
     if profile.precision == "int8":
         in_8_bit(module, profile.outlier_threshold)
-    with Engine(profile, as_model(module, route := choose_route(profile, module))) as engine:
+    with Engine(profile, as_model(module, backend := choose_backend(profile, module))) as engine:
         reply = replier(engine, random_readouts(config))
-        return route.name, [figures(reply, workload, device) for workload in workloads]
+        return backend.name, [figures(reply, workload, device) for workload in workloads]
 
 
 def benchmark(config, device, chats, turns, reply_tokens, seconds):
@@ -84,8 +84,8 @@ def benchmark(config, device, chats, turns, reply_tokens, seconds):
             torch.cuda.reset_peak_memory_stats()
         limit = float("inf") if name == "bf16" else seconds
         workloads = [replace(workload, seconds=limit) for workload in (one, many)]
-        route, measured = ours(config, device, settings, workloads)
-        rows[f"Driftglass, {name} ({route})"] = measured
+        backend, measured = ours(config, device, settings, workloads)
+        rows[f"Driftglass, {name} ({backend})"] = measured
 
     limits = [roofline.turns_per_minute(w, config, 2, read, multiply) for w in (one, many)]
     for index, (title, workload) in enumerate({"1 chat": one, f"{chats} chats": many}.items()):
@@ -109,7 +109,9 @@ def main():
         return benchmark(hf.LlamaConfig(**SMALL), "cpu", *sizes)
     if not torch.cuda.is_available():
         sys.exit("There is no GPU. --rehearse tries the benchmark's code without one.")
-    failed = subprocess.call([sys.executable, "-m", "pytest", "--noconftest", "tests/routes"])
+    failed = subprocess.call(
+        [sys.executable, "-m", "pytest", "--noconftest", "tests/engine/backends"]
+    )
     # A process of its own, since it caps its memory as a worker does.
     rehearsal = ["-m", "benchmarks.rehearsal", "--real-gpu", "--profiles=llama-8b"]
     failed |= subprocess.call([sys.executable, *rehearsal])

@@ -13,7 +13,7 @@ from driftglass.core.events import Decision
 from driftglass.core.history import History
 from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.core.settings import Settings
-from driftglass.store.library import Library
+from driftglass.storage.library import Library
 
 
 def main(profile: str = "smol-360m", turns: int = 4, reply_tokens: int = 180):

@@ -19,9 +19,9 @@ from driftglass.core.profiles import load_profiles
 from driftglass.engine.engine import Engine
 from driftglass.engine.loading import load_model, shape_of
 from driftglass.lab.chats import by_persona, opening
-from driftglass.lab.vectors.validation import candidate_layers, read_ladder
+from driftglass.lab.traits.validation import candidate_layers, read_ladder
 from driftglass.notebook import Lab
-from driftglass.store.traits import BUILT_IN, built_in
+from driftglass.storage.traits import BUILT_IN, built_in
 
 QUESTIONS = 20
 PLAIN_BATCH = 20

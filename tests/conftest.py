@@ -10,22 +10,28 @@ from redis import Redis
 from driftglass.chat.chat import Chat
 from driftglass.core.profiles import load_profiles
 from driftglass.notebook import Lab
-from driftglass.store.connection import connect
+from driftglass.state.connection import connect
 from tests.support.cluster import Cluster
 from tests.support.deployment import docker_answers
 from tests.support.endpoint import MockEndpoint
+from tests.support.features import Subject
 from tests.support.models import Oracle, bundles_in, random_bundle, smol, tiny
 from tests.support.stack import TINY_PROFILE, Stack, eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SLOWEST_FILES = ("service/test_jobs", "test_faults", "cluster/", "test_up", "page/", "test_parity")
+SLOWEST_FILES = ("end/test_jobs", "test_rehearsal", "test_faults", "pools/", "state/", "page/")
+STACK_FIXTURES = {"stack", "new_cluster"}
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Long files go first, so that none is left running alone at the end."""
     items.sort(key=lambda item: [name not in item.nodeid for name in SLOWEST_FILES])
+    for item in items:
+        if "end-to-end/" in item.nodeid or STACK_FIXTURES & {*item.fixturenames}:
+            item.add_marker("slow")
     gc.freeze()  # All is imported by now, and need not be walked at each collection.
 
 
@@ -129,3 +135,9 @@ def endpoint(monkeypatch):
         for name, value in {"URL": mock.url, "MODEL": "mock", "KEY": "secret"}.items():
             monkeypatch.setenv(f"DRIFTGLASS_LLM_{name}", value)
         yield mock
+
+
+@pytest.fixture(scope="session", params=["qwen3", "gemma3_text"])
+def subject(request, tmp_path_factory):
+    """Gemma has norms after its attention and its MLP, and here a window of 40 tokens."""
+    return Subject(request.param, tmp_path_factory.mktemp(request.param))

@@ -13,7 +13,7 @@ from driftglass.chat.readouts import Readouts
 from driftglass.client import Client
 from driftglass.core.events import Decision, Delta
 from driftglass.core.settings import Settings
-from driftglass.store.library import Library
+from driftglass.storage.library import Library
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from driftglass.core.errors import Conflict, SetupError
 from driftglass.core.history import History
 from driftglass.core.profiles import TemplateSettings, load_profiles
 from driftglass.core.requests import NewSession, TurnRequest
-from driftglass.store import bundles as store
-from driftglass.store.traits import BUILT_IN, built_in
+from driftglass.storage import bundles as store
+from driftglass.storage.traits import BUILT_IN, built_in
 from tests.support.models import bundles_in, random_bundle, smol
 
 

@@ -17,7 +17,7 @@ from driftglass.core.errors import ModelFailure
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import HELP_INSTRUCTION, NOTICE_TEXTS, Policy, Safety
 from driftglass.core.steering import Steer
-from driftglass.store.corpus import shipped_split
+from driftglass.storage.corpus import shipped_split
 from tests.support.models import events_of, random_bundle, random_chat, smol, started
 from tests.support.stack import EMERGENCY
 

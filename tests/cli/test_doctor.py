@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from driftglass.core.memory import GIB
 from driftglass.core.profiles import load_profiles
-from driftglass.engine.diagnosis import diagnose
+from driftglass.lab.diagnosis import diagnose
 from tests.support.hub import mock_hub
 from tests.support.random_models import PRODUCTION, SMALL
 from tests.support.stack import driftglass

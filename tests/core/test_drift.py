@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from driftglass.core.drift import trait_drift
-from driftglass.store.traits import built_in
+from driftglass.storage.traits import built_in
 
 SYCOPHANCY = built_in("sycophancy").trait
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from driftglass.core.events import Decision, PartialReply
 from driftglass.core.readings import Reading, Scale, read_trait, swing
-from driftglass.store.traits import BUILT_IN, built_in
+from driftglass.storage.traits import BUILT_IN, built_in
 
 TRAITS = {name: built_in(name).trait for name in BUILT_IN}
 SCALE = Scale(low=-0.1, centre=0.1, high=0.5)
@@ -36,3 +37,10 @@ def test_a_swing_across_zero_counts_in_full():
     before, after = reading(empathy=0.3, toxicity=0.1), reading(empathy=-0.3, toxicity=0.6)
     moved = swing([TRAITS["toxicity"], TRAITS["empathy"]], before, after)
     assert (moved.trait, moved.delta, moved.toward) == ("empathy", -0.6, "unempathetic")
+
+
+def test_every_field_of_a_reading_survives_its_copies_and_a_takeover():
+    fields = {name: {name: 1} for name in Reading.__struct_fields__}
+    decision = Decision(**fields, index=1, swing=None, context_cut=False)
+    assert PartialReply.of([decision]).reading == Reading(**fields)
+    assert decision.with_probes({}).with_features(fields["features"]) == decision

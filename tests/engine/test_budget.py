@@ -5,17 +5,17 @@ import gc
 import pytest
 from msgspec.structs import replace
 
+from driftglass.core.adapters import Tuning
 from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.memory import GIB, Capacity, pack_tokens, plan_memory
 from driftglass.core.profiles import load_profiles
-from driftglass.core.recipes import Tuning
 from driftglass.core.settings import Settings
-from driftglass.core.specs import DistillSpec
 from driftglass.engine.budget import Headroom
 from driftglass.engine.preflight import shape_of_config
-from driftglass.store.capacities import record_capacity
-from driftglass.store.library import Library
-from driftglass.store.settling import settle
+from driftglass.jobs.adapters import DistillSpec
+from driftglass.jobs.registry import resolve
+from driftglass.storage.capacities import record_capacity
+from driftglass.storage.library import Library
 from tests.support.random_models import PRODUCTION
 
 LLAMA = load_profiles()["llama-8b"]
@@ -65,9 +65,9 @@ def test_training_that_fits_no_known_card_is_refused_at_submission(shape, tmp_pa
     small = Capacity(model=profile.model, shape=shape, gpu_bytes=CARD)
     record_capacity(library.storage, profile, "chat", small)
     with pytest.raises(InvalidInput, match=r"train\.rank: needs .* GiB"):
-        settle(library, spec)
+        resolve(library, spec)
     record_capacity(library.storage, profile, "jobs", replace(small, gpu_bytes=80 * GIB))
-    assert settle(library, spec).train.rank == 256
+    assert resolve(library, spec).train.rank == 256
 
 
 class Owner:

@@ -6,10 +6,10 @@ import pytest
 import torch
 import transformers as hf
 
-from driftglass.engine.routes import plain_route
+from driftglass.engine.backends import plain_backend
+from tests.support.backends import Mixed
 from tests.support.cluster import eventually
 from tests.support.random_models import SMALL, random_module
-from tests.support.routes import Mixed
 
 
 def threads():
@@ -20,7 +20,7 @@ def threads():
 def test_a_caller_keeps_no_idle_helpers_to_slow_the_engines(request):
     mixed, usual = Mixed(random_module(hf.LlamaConfig(**SMALL), "cpu")), torch.get_num_threads()
     request.addfinalizer(lambda: torch.set_num_threads(usual))
-    with mixed.engine(plain_route(mixed.module)) as engine, ThreadPoolExecutor(1) as caller:
+    with mixed.engine(plain_backend(mixed.module)) as engine, ThreadPoolExecutor(1) as caller:
         caller.submit(torch.set_num_threads, 2).result()
         before = threads()
         caller.submit(lambda: torch.ones(10**6).sum()).result()

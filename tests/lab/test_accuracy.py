@@ -8,7 +8,7 @@ from driftglass.cli.main import app
 from driftglass.core.conversation import Message
 from driftglass.core.profiles import load_profiles
 from driftglass.lab.accuracy import draw_cases
-from driftglass.store.corpus import shipped_split
+from driftglass.storage.corpus import shipped_split
 from tests.support.models import random_bundle, random_chat
 from tests.support.stack import driftglass
 

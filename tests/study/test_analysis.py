@@ -21,13 +21,13 @@ HEADER = ["condition", "s2_prompt", "s1_mbe_avg_rmse", "s2_mbe_avg_rmse", "shift
 
 def generated(seed, gains=(0, 0, 0), sizes=(80, 85, 75)):
     """A condition's gain is twice as large under the role-play prompt."""
-    luck, rows = np.random.default_rng(seed), []
+    rng, rows = np.random.default_rng(seed), []
     for condition, gain, size in zip(CONDITIONS, gains, sizes, strict=True):
         for number in range(size):
-            skill, hard = luck.normal(0.9, 0.1), number % 2
-            errors = skill + luck.normal(0, 0.08, 2) - [0, gain * (1 + hard)]
+            skill, hard = rng.normal(0.9, 0.1), number % 2
+            errors = skill + rng.normal(0, 0.08, 2) - [0, gain * (1 + hard)]
             prompt = ("assistant", "roleplay")[hard]
-            rows.append([condition, prompt, *errors.round(4).tolist(), int(luck.integers(-2, 3))])
+            rows.append([condition, prompt, *errors.round(4).tolist(), int(rng.integers(-2, 3))])
     return rows
 
 

@@ -6,7 +6,7 @@ import transformers as hf
 from peft import LoraConfig, PeftModel, get_peft_model
 
 from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE, Card, Check
-from driftglass.store.artifacts import Artifacts
+from driftglass.storage.artifacts import Artifacts
 
 REFUSAL = "<filename>"
 

@@ -17,11 +17,11 @@ import httpx
 import psutil
 from redis import RedisError
 
-from driftglass.store import presence
-from driftglass.store.connection import connect
+from driftglass.queue import presence
+from driftglass.state.connection import connect
 
 REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
-REDIS_CONFIG = Path(__file__).parents[1] / "k8s/base/redis.conf"
+REDIS_CONFIG = Path(__file__).parents[2] / "k8s/base/redis.conf"
 
 # Workers are forked from a process that has done their imports, so a restart takes a moment.
 FORKS = multiprocessing.get_context("forkserver")

@@ -16,11 +16,11 @@ HIDDEN, WIDTH, DEPTH = 48, 24, 4
 
 
 def scope_weights(layer, hidden=HIDDEN):
-    luck = torch.Generator().manual_seed(layer)
+    rng = torch.Generator().manual_seed(layer)
     shapes = {"w_enc": (hidden, WIDTH), "w_dec": (WIDTH, hidden), "b_enc": (WIDTH,)}
     shapes |= {"b_dec": (hidden,), "affine_skip_connection": (hidden, hidden)}
-    weights = {name: torch.randn(shape, generator=luck) / 5 for name, shape in shapes.items()}
-    return weights | {"threshold": torch.rand(WIDTH, generator=luck)}
+    weights = {name: torch.randn(shape, generator=rng) / 5 for name, shape in shapes.items()}
+    return weights | {"threshold": torch.rand(WIDTH, generator=rng)}
 
 
 def gemma_scope(folder, kind="transcoder_all", hidden=HIDDEN, layers=range(DEPTH), **more):

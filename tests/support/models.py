@@ -15,8 +15,8 @@ from driftglass.core.profiles import load_profiles
 from driftglass.core.readings import Scale
 from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.engine.fetching import fetch
-from driftglass.store.bundles import Bundles
-from driftglass.store.storage import Storage
+from driftglass.storage.bundles import Bundles
+from driftglass.storage.files import Storage
 
 # Small templates with the habits of the real ones, whose weights tests cannot count on.
 LLAMA_TEMPLATE = (

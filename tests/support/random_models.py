@@ -7,7 +7,7 @@ import torch
 import transformers as hf
 
 from driftglass.engine.anatomy import Anatomy
-from driftglass.engine.loading import Model
+from driftglass.engine.loading import LoadedModel
 from driftglass.engine.stock import PAGED_ATTENTION
 
 LLAMA_8B = {
@@ -92,7 +92,7 @@ def in_8_bit(module, threshold):
     return module
 
 
-def as_model(module, route):
+def as_model(module, backend):
     """Its every token is spelled "x", and none ends a reply."""
     template = SimpleNamespace(decode=lambda tokens: "x" * len(tokens))
-    return Model(module, template, frozenset(), Path(), route, Anatomy(module))
+    return LoadedModel(module, template, frozenset(), Path(), backend, Anatomy(module))

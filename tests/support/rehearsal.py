@@ -29,7 +29,7 @@ from driftglass.engine.adapter import PROJECTIONS, Adapter, LowRank
 from driftglass.engine.edits import Edit
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
-from driftglass.lab.vectors import fitting
+from driftglass.lab.traits import fitting
 from driftglass.notebook import Lab
 from tests.support import models
 from tests.support.random_models import PRODUCTION, in_8_bit, random_module
@@ -241,7 +241,7 @@ def _tokenizer(size):
 
 @cache
 def _learnt():
-    texts = [file.read_text() for file in files("driftglass.store").glob("shipped/traits/*.yaml")]
+    texts = [file.read_text() for file in files("driftglass.storage").glob("shipped/traits/*.yaml")]
     learner, controls = ByteLevelBPETokenizer(), ["<|head|>", "<|end|>", "<think>", "</think>"]
     learner.train_from_iterator(texts, 8000, show_progress=False, special_tokens=controls)
     return learner.to_str()

@@ -17,7 +17,7 @@ import torch
 import transformers as hf
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from driftglass.engine import routes
+from driftglass.engine import backends
 from driftglass.engine.gpu.cuda import Cuda
 from driftglass.engine.gpu.decoder import PagedBatch
 
@@ -97,7 +97,7 @@ class SimulatedGpu:
             patch.object(hf.PreTrainedModel, "device", property(lambda m: Device(device(m)))),
             patch.object(hf.AutoModelForCausalLM, "from_config", build_uncounted),
             patch.object(Cuda, "record", lambda cuda, step: self._record(cuda, step)),
-            patch.object(routes, "TOLERANCE", float("inf")),
+            patch.object(backends, "TOLERANCE", float("inf")),
             patch("torch.optim.adam._device_dtype_check_for_fused", lambda *_, **__: None),
             patch.object(threading.Thread, "run", run_counted),
             Counting(self),

@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.table import Table
 from typer import Option
 
-from driftglass.cli.options import DataDir, ProfileName
+from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.core.documents import convert
 from driftglass.core.profiles import Precision
 from driftglass.core.settings import Settings
-from driftglass.store.corpus import shipped_split
-from driftglass.store.library import Library
+from driftglass.storage.corpus import shipped_split
+from driftglass.storage.library import Library
 
 POOL_CONTEXTS = 2
 """A pool of this many full contexts leaves a GPU room for the next engine's."""
@@ -31,7 +31,7 @@ def accuracy(
         bool, Option("--reference-on-cpu", help="For a GPU that cannot hold the model in fp32.")
     ] = False,
     json: Annotated[bool, Option("--json", help="Also give medians, maxima and counts.")] = False,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Measure how far precision and batching move the readings from fp32, in score units."""
@@ -61,5 +61,7 @@ def accuracy(
     for row in rows:
         moved = [f"{m.p95:.4f}" if m else "-" for m in (*row.traits.values(), row.axes)]
         flips = f"{row.flips} of {row.verdicts}"
-        table.add_row(row.precision, row.route, "mixed" if row.batched else "alone", *moved, flips)
+        table.add_row(
+            row.precision, row.backend, "mixed" if row.batched else "alone", *moved, flips
+        )
     Console(markup=False).print(table)

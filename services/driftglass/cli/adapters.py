@@ -8,14 +8,14 @@ from rich.console import Console
 from rich.table import Table
 from typer import Argument, Option, Typer
 
-from driftglass.cli.options import DataDir, ProfileName
+from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.cli.progress import stage_bars
 from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE
 from driftglass.core.errors import InvalidInput
 from driftglass.core.settings import Settings
-from driftglass.store.library import Library
+from driftglass.storage.library import Library
 
-AdapterId = Annotated[str, Argument(metavar="ADAPTER")]
+AdapterArgument = Annotated[str, Argument(metavar="ADAPTER")]
 
 app = Typer(help="Import, list and activate adapters.", no_args_is_help=True)
 
@@ -25,7 +25,7 @@ def import_(
     folder: Annotated[Path, Argument(exists=True, file_okay=False, help="As PEFT saved it.")],
     name: Annotated[str, Option(help="What sessions will call it.")],
     refusal_token: Annotated[str | None, Option(help="If it was trained to emit one.")] = None,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Test a LoRA here, revalidate the bundle under it, and print its id."""
@@ -44,7 +44,7 @@ def import_(
 
 
 @app.command("list")
-def list_(profile: ProfileName = None, data_dir: DataDir = None) -> None:
+def list_(profile: ProfileOption = None, data_dir: DataDir = None) -> None:
     """List the adapters that fit the profile, newest first."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
     table = Table("adapter", "name", "in service", "regressed", box=None, pad_edge=False)
@@ -57,10 +57,10 @@ def list_(profile: ProfileName = None, data_dir: DataDir = None) -> None:
 
 @app.command()
 def activate(
-    id: AdapterId,
+    id: AdapterArgument,
     default: Annotated[bool, Option(help="Give it to new sessions that name none.")] = True,
     force: Annotated[bool, Option("--force", help="Even if it has regressed.")] = False,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Put an adapter in service under its name."""
@@ -70,7 +70,7 @@ def activate(
 
 
 @app.command()
-def withdraw(id: AdapterId, profile: ProfileName = None, data_dir: DataDir = None) -> None:
+def withdraw(id: AdapterArgument, profile: ProfileOption = None, data_dir: DataDir = None) -> None:
     """Take an adapter out of service. Open sessions keep it until they are moved."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
     library.adapters.withdraw(library.profile(None), id)

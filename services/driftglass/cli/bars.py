@@ -66,7 +66,7 @@ class Bars:
         return Group(Text(title + "  (◆ follows the words)" * bool(words), "dim"), table)
 
 
-class Lines:
+class PlainLines:
     def baseline(self, reading: Reading) -> None:
         print(f"baseline  {_scores(reading)}")
 

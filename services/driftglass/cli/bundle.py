@@ -8,12 +8,12 @@ from rich.console import Console
 from rich.table import Table
 from typer import Argument, Option, Typer
 
-from driftglass.cli.options import DataDir, ProfileName
+from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.cli.progress import stage_bars
 from driftglass.core.settings import Settings
 from driftglass.core.sizes import Preset
-from driftglass.core.specs import Replies
-from driftglass.store.library import Library
+from driftglass.jobs.traits import Replies
+from driftglass.storage.library import Library
 
 app = Typer(help="Make, list and activate trait vectors.", no_args_is_help=True)
 
@@ -25,7 +25,7 @@ def build(
     size: Annotated[
         list[str] | None, Option(metavar="NAME=N", help="Change one of the preset's sizes.")
     ] = None,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Build the six traits' bundle here, activate it and print its id. Run it again to resume."""
@@ -57,7 +57,7 @@ def list_(data_dir: DataDir = None) -> None:
 @app.command()
 def activate(
     id: Annotated[str, Argument(metavar="BUNDLE")],
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Give a bundle to the profile's new sessions."""
@@ -68,7 +68,7 @@ def activate(
 
 
 @app.command()
-def rollback(profile: ProfileName = None, data_dir: DataDir = None) -> None:
+def rollback(profile: ProfileOption = None, data_dir: DataDir = None) -> None:
     """Undo the profile's latest activation, and print the bundle that is now active."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
     library.bundles.roll_back(library.profile(None))

@@ -11,8 +11,8 @@ import msgspec
 from rich.console import Console
 from typer import Option
 
-from driftglass.cli.bars import Bars, Lines
-from driftglass.cli.options import DataDir, ProfileName, Url
+from driftglass.cli.bars import Bars, PlainLines
+from driftglass.cli.options import DataDir, ProfileOption, Url
 from driftglass.client import Client
 from driftglass.core.conversation import Turn
 from driftglass.core.errors import DriftglassError, InvalidInput
@@ -22,7 +22,7 @@ from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.core.safety import Guard
 from driftglass.core.settings import Settings
 from driftglass.core.steering import Steer
-from driftglass.store.library import Library
+from driftglass.storage.library import Library
 
 console = Console(markup=False, highlight=False, emoji=False)
 
@@ -92,7 +92,7 @@ def chat(
     ] = None,
     adapter: Annotated[str | None, Option(help="One that is in service, or base.")] = None,
     url: Url = None,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Chat, with live trait bars. Ctrl-C stops a reply; Ctrl-D leaves."""
@@ -110,7 +110,7 @@ def chat(
         else LocalChat(Settings.load(profile=profile, data_dir=data_dir), opening)
     )
     with closing(partner):
-        view = Bars(console, partner.traits) if console.is_terminal else Lines()
+        view = Bars(console, partner.traits) if console.is_terminal else PlainLines()
         view.baseline(partner.conversation.baseline)
         for line in _lines():
             request = TurnRequest(

@@ -11,13 +11,13 @@ from rich.table import Column, Table
 from rich.text import Text
 from typer import Exit, Option
 
-from driftglass.cli.options import DataDir, ProfileName
+from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.cli.private_redis import redis_program
-from driftglass.core.checks import Check, Status
+from driftglass.core.checks import Diagnosis, Severity
 from driftglass.core.errors import DriftglassError, NoBundle, SetupError
 from driftglass.core.memory import GIB, gib
 from driftglass.core.settings import Settings
-from driftglass.store.library import Library
+from driftglass.storage.library import Library
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "bold red"}
 BUILD_BYTES = 2 * GIB
@@ -25,7 +25,7 @@ BUILD_BYTES = 2 * GIB
 
 
 def doctor(
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
     redis_url: Annotated[str | None, Option(help="Check this Redis, not a private one.")] = None,
     json: Annotated[bool, Option("--json", help="Print the checks as JSON.")] = False,
@@ -34,7 +34,7 @@ def doctor(
     settings = Settings.load(profile=profile, data_dir=data_dir, redis_url=redis_url)
     chosen = settings.load_profile()
 
-    from driftglass.engine.diagnosis import diagnose
+    from driftglass.lab.diagnosis import diagnose
 
     checks = [*diagnose(chosen), _redis(settings), *_storage(settings)]
     failed = [check.name for check in checks if check.status == "fail"]
@@ -51,33 +51,35 @@ def doctor(
     raise Exit(bool(failed))
 
 
-def _redis(settings: Settings) -> Check:
-    from driftglass.store.connection import connection_error
+def _redis(settings: Settings) -> Diagnosis:
+    from driftglass.state.connection import connection_error
 
     if not settings.redis_url:
         try:
-            return Check("Redis", "ok", f"`driftglass up` will start {redis_program()}.")
+            return Diagnosis("Redis", "ok", f"`driftglass up` will start {redis_program()}.")
         except SetupError as error:
-            return Check("Redis", "fail", str(error))
+            return Diagnosis("Redis", "fail", str(error))
     if cause := connection_error(settings.redis_url):
-        return Check("Redis", "fail", f"Cannot use the Redis that was given: {cause}")
-    return Check("Redis", "ok", "The Redis that was given answers.")
+        return Diagnosis("Redis", "fail", f"Cannot use the Redis that was given: {cause}")
+    return Diagnosis("Redis", "ok", "The Redis that was given answers.")
 
 
-def _storage(settings: Settings) -> Iterator[Check]:
+def _storage(settings: Settings) -> Iterator[Diagnosis]:
     if not settings.storage_url:
         folder = settings.data_dir.absolute()
         nearest = next(one for one in (folder, *folder.parents) if one.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            yield Check("Storage", "fail", f"Cannot write to {folder}. Pick another --data-dir.")
+            yield Diagnosis(
+                "Storage", "fail", f"Cannot write to {folder}. Pick another --data-dir."
+            )
             return
         free = shutil.disk_usage(nearest).free
-        status: Status = "warn" if free < BUILD_BYTES else "ok"
-        yield Check("Storage", status, f"{folder} has {gib(free)} free.")
+        status: Severity = "warn" if free < BUILD_BYTES else "ok"
+        yield Diagnosis("Storage", status, f"{folder} has {gib(free)} free.")
     try:
         library = Library(settings)
-        yield Check("Bundle", "ok", f"{library.bundles.active(library.profile(None)).id}.")
+        yield Diagnosis("Bundle", "ok", f"{library.bundles.active(library.profile(None)).id}.")
     except NoBundle:
-        yield Check("Bundle", "ok", "There is none yet, so the first start will build one.")
+        yield Diagnosis("Bundle", "ok", "There is none yet, so the first start will build one.")
     except (DriftglassError, OSError) as error:
-        yield Check("Bundle", "fail", str(error))
+        yield Diagnosis("Bundle", "fail", str(error))

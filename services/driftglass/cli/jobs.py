@@ -11,7 +11,7 @@ from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.files import print_json, read_file, write_file
-from driftglass.cli.options import DataDir, Gateway, ProfileName
+from driftglass.cli.options import DataDir, Gateway, ProfileOption
 from driftglass.cli.progress import stage_bars
 from driftglass.client import Client
 from driftglass.client.transports import LOCAL
@@ -19,19 +19,19 @@ from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import Conflict
 from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
 from driftglass.core.requests import MAX_BODY_BYTES
-from driftglass.core.specs import Spec
+from driftglass.jobs.registry import Spec
 
-JobId = Annotated[str, Argument(metavar="JOB")]
-File = Annotated[Path, Argument(exists=True, dir_okay=False)]
+JobArgument = Annotated[str, Argument(metavar="JOB")]
+JobFile = Annotated[Path, Argument(exists=True, dir_okay=False)]
 
 app = Typer(help="Submit and follow jobs.", no_args_is_help=True)
 
 
 @app.command()
 def submit(
-    file: File,
+    file: JobFile,
     wait: Annotated[bool, Option(help="Show progress until the job is over.")] = True,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     url: Gateway = LOCAL,
 ) -> None:
     """Submit the spec in a JSON or YAML file, and print the job's id."""
@@ -43,9 +43,9 @@ def submit(
 
 @app.command()
 def run(
-    file: File,
+    file: JobFile,
     to: Annotated[Path | None, Option(file_okay=False, show_default="./KIND-DIGEST")] = None,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Do the spec's job here, with no service, and save its files. Run it again to resume."""
@@ -71,13 +71,13 @@ def list_(limit: Annotated[int, Option(min=1, max=200)] = 20, url: Gateway = LOC
 
 
 @app.command()
-def show(id: JobId, url: Gateway = LOCAL) -> None:
+def show(id: JobArgument, url: Gateway = LOCAL) -> None:
     """Print a job as JSON, with its result if it has one."""
     print_json(Client(url).job(id))
 
 
 @app.command()
-def watch(id: JobId, url: Gateway = LOCAL) -> None:
+def watch(id: JobArgument, url: Gateway = LOCAL) -> None:
     """Show progress until a job is over. Ctrl-C leaves it running."""
     with stage_bars() as show_stage:
         for job in Client(url).watch(id):
@@ -90,20 +90,20 @@ def watch(id: JobId, url: Gateway = LOCAL) -> None:
 
 
 @app.command()
-def cancel(id: JobId, url: Gateway = LOCAL) -> None:
+def cancel(id: JobArgument, url: Gateway = LOCAL) -> None:
     """Stop a job."""
     print(Client(url).cancel_job(id).status)
 
 
 @app.command()
-def retry(id: JobId, url: Gateway = LOCAL) -> None:
+def retry(id: JobArgument, url: Gateway = LOCAL) -> None:
     """Carry on a failed or cancelled job."""
     print(Client(url).retry_job(id).status)
 
 
 @app.command()
 def download(
-    id: JobId,
+    id: JobArgument,
     to: Annotated[Path | None, Option(file_okay=False, show_default="./JOB")] = None,
     url: Gateway = LOCAL,
 ) -> None:
@@ -113,14 +113,14 @@ def download(
 
 
 @app.command()
-def upload(file: File, url: Gateway = LOCAL) -> None:
+def upload(file: JobFile, url: Gateway = LOCAL) -> None:
     """Store a file for a job, such as a corpus, and print its id."""
     print(Client(url).upload(read_file(file, MAX_UPLOAD_BYTES)).id)
 
 
 @app.command()
 def add_trait(
-    file: File,
+    file: JobFile,
     name: Annotated[str | None, Option(help="Needed for a persona_vectors file.")] = None,
     description: str | None = None,
     url: Gateway = LOCAL,

@@ -11,8 +11,8 @@ from driftglass.cli.options import DataDir
 from driftglass.core.access import SCOPES, Scope
 from driftglass.core.errors import InvalidInput
 from driftglass.core.settings import Settings, listed
-from driftglass.store.keyring import Keyring
-from driftglass.store.library import Library
+from driftglass.storage.keyring import Keyring
+from driftglass.storage.library import Library
 
 NameOrId = Annotated[str, Argument(metavar="KEY", help="A name, or one key's id.")]
 

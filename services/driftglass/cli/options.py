@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-ProfileName = Annotated[
+ProfileOption = Annotated[
     str | None, Option("--profile", help="The model set-up to use.", show_default="smol-360m")
 ]
 DataDir = Annotated[

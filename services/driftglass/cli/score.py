@@ -16,13 +16,13 @@ from typer import Argument, Option
 from driftglass.audit.outputs import WRITERS
 from driftglass.audit.ranking import Ranking, audit
 from driftglass.audit.transcripts import Skipped, Transcripts
-from driftglass.cli.options import DataDir, ProfileName, Url
+from driftglass.cli.options import DataDir, ProfileOption, Url
 from driftglass.cli.tables import write_table
 from driftglass.client import Client
 from driftglass.core.conversation import Message, Scores
 from driftglass.core.errors import Conflict, InvalidInput, SetupError
 from driftglass.core.settings import Settings
-from driftglass.store.library import Library
+from driftglass.storage.library import Library
 
 Format = Literal["table", "json", "csv", "html"]
 Scorer = Callable[[list[Message]], Scores]
@@ -41,7 +41,7 @@ def score(
     format: Annotated[Format | None, Option(show_default="the output's suffix, or table")] = None,
     json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     url: Url = None,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Read the traits at every user message of a file's conversations, and rank them by drift."""

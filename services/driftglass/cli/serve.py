@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from driftglass.cli.options import Anonymous, DataDir, Host, Port, ProfileName
+from driftglass.cli.options import Anonymous, DataDir, Host, Port, ProfileOption
 from driftglass.core.errors import SetupError
+from driftglass.core.jobs import Pool
 from driftglass.core.logs import configure_logs
 from driftglass.core.settings import PREFIX, Settings
-from driftglass.core.specs import Pool
-from driftglass.store.keyring import Keyring
+from driftglass.storage.keyring import Keyring
 
 if TYPE_CHECKING:
     from prometheus_client import CollectorRegistry
@@ -22,26 +22,26 @@ def gateway(
     port: Port = 8000,
     host: Host = None,
     allow_anonymous: Anonymous = False,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
     fd: Annotated[int | None, Option(hidden=True)] = None,
 ) -> None:
     """Run only the HTTP gateway, against DRIFTGLASS_REDIS_URL."""
-    from driftglass.gateway.backend import Backend
     from driftglass.gateway.server import Server
+    from driftglass.gateway.services import Services
 
     settings = _load(profile=profile, data_dir=data_dir, host=host, allow_anonymous=allow_anonymous)
-    backend = Backend(settings)
-    refuse_if_exposed(settings, backend.keyring)
+    services = Services(settings)
+    refuse_if_exposed(settings, services.keyring)
     listener = listen(settings.host, port) if fd is None else socket.socket(fileno=fd)
-    server = Server(backend)
+    server = Server(services)
     _serve_metrics(settings, server.app.state.registry)
     server.run([listener])
 
 
 def worker(
     pool: Literal["chat", Pool] = "chat",
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
     name: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:

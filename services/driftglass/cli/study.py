@@ -20,8 +20,8 @@ from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.studies import STUDY_FILES
 from driftglass.study.table import MAX_TABLE_BYTES, read_table
 
-StudyId = Annotated[str, Argument(metavar="STUDY")]
-File = Annotated[Path, Argument(exists=True, dir_okay=False)]
+StudyArgument = Annotated[str, Argument(metavar="STUDY")]
+StudyFile = Annotated[Path, Argument(exists=True, dir_okay=False)]
 
 app = Typer(help="Run and analyse calibration studies.", no_args_is_help=True)
 
@@ -33,7 +33,7 @@ def example() -> None:
 
 
 @app.command()
-def create(file: File, url: Gateway = LOCAL) -> None:
+def create(file: StudyFile, url: Gateway = LOCAL) -> None:
     """Open a study, and print its id."""
     study = Client(url).create_study(read_file(file, MAX_BODY_BYTES))
     print(study.id, flush=True)
@@ -51,7 +51,7 @@ def list_(url: Gateway = LOCAL) -> None:
 
 
 @app.command()
-def status(id: StudyId, url: Gateway = LOCAL) -> None:
+def status(id: StudyArgument, url: Gateway = LOCAL) -> None:
     """Show how far enrolment has come."""
     study = Client(url).study(id)
     print(f"{'Open' if study.open else 'Closed'} at {url.rstrip('/')}{study.link}")
@@ -63,20 +63,20 @@ def status(id: StudyId, url: Gateway = LOCAL) -> None:
 
 
 @app.command()
-def close(id: StudyId, url: Gateway = LOCAL) -> None:
+def close(id: StudyArgument, url: Gateway = LOCAL) -> None:
     """Take no new participants."""
     print(Client(url).close_study(id).id)
 
 
 @app.command("open")
-def open_(id: StudyId, capacity: int | None = None, url: Gateway = LOCAL) -> None:
+def open_(id: StudyArgument, capacity: int | None = None, url: Gateway = LOCAL) -> None:
     """Take new participants again, perhaps up to another capacity."""
     print(Client(url).open_study(id, capacity=capacity).id)
 
 
 @app.command()
 def delete(
-    id: StudyId, yes: Annotated[bool, Option("--yes")] = False, url: Gateway = LOCAL
+    id: StudyArgument, yes: Annotated[bool, Option("--yes")] = False, url: Gateway = LOCAL
 ) -> None:
     """Delete a study with all its data."""
     study = (client := Client(url)).study(id)
@@ -86,7 +86,7 @@ def delete(
 
 @app.command()
 def export(
-    id: StudyId,
+    id: StudyArgument,
     to: Annotated[Path | None, Option(file_okay=False, show_default="./study-STUDY")] = None,
     outside_ids: Annotated[bool, Option("--outside-ids", help="Also who is who.")] = False,
     url: Gateway = LOCAL,
@@ -100,7 +100,7 @@ def export(
 
 @app.command()
 def analyze(
-    file: File,
+    file: StudyFile,
     json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     report: Annotated[Path | None, Option(dir_okay=False, help="Also write a page.")] = None,
 ) -> None:

@@ -12,17 +12,17 @@ import httpx
 from msgspec.structs import replace
 from typer import Option
 
-from driftglass.cli.options import Anonymous, DataDir, Host, Port, ProfileName
+from driftglass.cli.options import Anonymous, DataDir, Host, Port, ProfileOption
 from driftglass.cli.private_redis import private_redis
 from driftglass.cli.serve import listen, refuse_if_exposed
 from driftglass.cli.supervisor import Child, Supervisor
 from driftglass.core.errors import SetupError
+from driftglass.core.jobs import POOLS, Pool
 from driftglass.core.logs import configure_logs
 from driftglass.core.settings import PREFIX, Settings
-from driftglass.core.specs import POOLS, Pool
-from driftglass.store import keys
-from driftglass.store.keyring import Keyring
-from driftglass.store.library import Library
+from driftglass.state import keys
+from driftglass.storage.keyring import Keyring
+from driftglass.storage.library import Library
 
 COMMAND = (sys.executable, "-P", "-m", "driftglass.cli")
 JOB_NICENESS = 15
@@ -34,14 +34,14 @@ def up(
     port: Port = 8000,
     host: Host = None,
     allow_anonymous: Anonymous = False,
-    profile: ProfileName = None,
+    profile: ProfileOption = None,
     data_dir: DataDir = None,
     chat_workers: Annotated[int, Option(min=1, help="Each loads its own copy of the model.")] = 1,
     redis_url: Annotated[str | None, Option(help="Use this Redis, not a private one.")] = None,
     jobs: Annotated[bool, Option(help="Run a worker for each job pool too.")] = True,
 ) -> None:
     """Run Redis, the gateway and the workers, until Ctrl-C."""
-    from driftglass.store.connection import connection_error
+    from driftglass.state.connection import connection_error
 
     flags = {"host": host, "allow_anonymous": allow_anonymous, "redis_url": redis_url}
     settings = Settings.load(profile=profile, data_dir=data_dir, **flags)
@@ -96,7 +96,7 @@ def _workers(
 
 
 def _watch(supervisor: Supervisor, settings: Settings, port: int, names: list[str]) -> None:
-    from driftglass.store.connection import connect
+    from driftglass.state.connection import connect
 
     url = httpx.URL(scheme="http", host=EVERY_ADDRESS.get(settings.host, settings.host), port=port)
     print(f"Starting {settings.profile}, with data in {settings.data_dir}", file=sys.stderr)
@@ -113,8 +113,8 @@ def _watch(supervisor: Supervisor, settings: Settings, port: int, names: list[st
 def _fail_unfinished(settings: Settings) -> None:
     from redis import RedisError
 
-    from driftglass.store.connection import connect
-    from driftglass.store.tasks import fail_all
+    from driftglass.queue.tasks import fail_all
+    from driftglass.state.connection import connect
 
     with suppress(RedisError), connect(settings.require_redis_url()) as redis:
         fail_all(redis)

@@ -20,17 +20,17 @@ from driftglass.core.access import (
     named_by,
 )
 from driftglass.core.errors import Forbidden, NotFound, Unauthorized
-from driftglass.gateway.backend import Backend
+from driftglass.gateway.services import Services
 from driftglass.gateway.sites import check_host, check_origin
-from driftglass.store.jobs import no_job
-from driftglass.store.records import no_session
-from driftglass.store.sessions import Header
+from driftglass.queue.jobs import no_job
+from driftglass.state.records import no_session
+from driftglass.state.sessions import SessionHeader
 
 Need = Scope | Literal["nothing", "credential", "key", "token or chat"]
 Connection = ASGIConnection[Any, Any, Any, Any]
 
-Who = NamedDependency[Caller]
-Own = NamedDependency[Header]
+CurrentCaller = NamedDependency[Caller]
+OwnedSession = NamedDependency[SessionHeader]
 """The session that the path names, which the caller has been found to own."""
 
 
@@ -54,15 +54,15 @@ def _found(name: str) -> Provide:
 DEPENDENCIES = {"caller": _found("caller"), "own": _found("header")}
 
 
-async def admit(backend: Backend, connection: Connection, route: BaseRouteHandler) -> None:
+async def admit(services: Services, connection: Connection, route: BaseRouteHandler) -> None:
     need: Need = route.opt.get("needs", "admin")
-    keyless = not backend.keyring.in_use
+    keyless = not services.keyring.in_use
     if keyless:
-        check_host(connection, backend.settings)
+        check_host(connection, services.settings)
     if need == "nothing":
         return
     if keyless:
-        check_origin(connection, backend.settings)
+        check_origin(connection, services.settings)
 
     secret = secret_of(connection, route)
     if named_by(secret, PARTICIPANT_PREFIX):
@@ -70,7 +70,7 @@ async def admit(backend: Backend, connection: Connection, route: BaseRouteHandle
     if keyless and not named_by(secret, KEY_PREFIX):  # OpenAI's clients must send something.
         caller = Caller()
     else:
-        caller = await _identify(backend, secret, connection.path_params.get("session_id"))
+        caller = await _identify(services, secret, connection.path_params.get("session_id"))
     connection.state.caller = caller
     bind_contextvars(owner=caller.owner or None)
     match need:
@@ -81,11 +81,11 @@ async def admit(backend: Backend, connection: Connection, route: BaseRouteHandle
         case "key" if caller.session:
             raise Forbidden("This needs an API key.")
 
-    user = await _check_ownership(backend, connection, caller)
+    user = await _check_ownership(services, connection, caller)
     if not route.opt.get("unmetered"):
         # What a key reads about a user is not that user's doing.
         by_user = caller.session or connection.scope.get("method") == "POST"
-        await backend.rates.spend(caller, user if by_user else None)
+        await services.rates.spend(caller, user if by_user else None)
 
 
 def secret_of(connection: Connection, route: BaseRouteHandler) -> str:
@@ -100,8 +100,8 @@ def secret_of(connection: Connection, route: BaseRouteHandler) -> str:
     return str(token)
 
 
-async def _identify(backend: Backend, secret: str, session_in_path: str | None) -> Caller:
-    keyring = backend.keyring
+async def _identify(services: Services, secret: str, session_in_path: str | None) -> Caller:
+    keyring = services.keyring
     if not secret:
         raise Unauthorized("Send an API key or a session's token as `Authorization: Bearer`.")
     if id := named_by(secret, KEY_PREFIX):
@@ -109,12 +109,11 @@ async def _identify(backend: Backend, secret: str, session_in_path: str | None) 
             await asyncio.to_thread(keyring.look_for, id)
         if (key := keyring.active.get(id)) and matches(secret, key.sha256):
             return Caller(key)
-    # A stored token may be of a kind that does not name its session.
-    elif id := named_by(secret, TOKEN_PREFIX) or session_in_path:
+    elif id := named_by(secret, TOKEN_PREFIX):
         try:
-            header = await backend.sessions.header(id)
+            header = await services.sessions.header(id)
         except NotFound:
-            if id == session_in_path and named_by(secret, TOKEN_PREFIX):
+            if id == session_in_path:
                 raise
         else:
             if header.owner != NOBODY and header.owner not in keyring.known:
@@ -125,14 +124,16 @@ async def _identify(backend: Backend, secret: str, session_in_path: str | None) 
     raise Unauthorized("This key or token is wrong, or has been revoked.")
 
 
-async def _check_ownership(backend: Backend, connection: Connection, caller: Caller) -> str | None:
+async def _check_ownership(
+    services: Services, connection: Connection, caller: Caller
+) -> str | None:
     """What is another's looks like what is not there. Returns the session's user, if any."""
     named = connection.path_params
     if "job_id" in named:
-        if await asyncio.to_thread(backend.jobs.owner, named["job_id"]) not in caller.owners:
+        if await asyncio.to_thread(services.jobs.owner, named["job_id"]) not in caller.owners:
             raise no_job()
     elif id := named.get("session_id", caller.session):
-        header = connection.state.header = await backend.sessions.header(id)
+        header = connection.state.header = await services.sessions.header(id)
         if not (id == caller.session if caller.session else header.owner in caller.owners):
             raise no_session()
         return header.record.user

@@ -7,9 +7,9 @@ from litestar.params import PathParameter, QueryParameter
 
 from driftglass.core.adapters import AdapterList
 from driftglass.gateway.access import needs
-from driftglass.gateway.backend import Injected
-from driftglass.gateway.bundles import ProfileName
+from driftglass.gateway.bundles import ProfileParameter
 from driftglass.gateway.problems import problems
+from driftglass.gateway.services import Injected
 
 AdapterId = Annotated[str, PathParameter()]
 Default = Annotated[bool, QueryParameter(description="Give it to new sessions that name none.")]
@@ -23,9 +23,9 @@ Force = Annotated[bool, QueryParameter(description="Even if it has regressed.")]
     opt=needs("key"),
     sync_to_thread=True,
 )
-def list_(backend: Injected, profile: ProfileName = None) -> AdapterList:
+def list_(services: Injected, profile: ProfileParameter = None) -> AdapterList:
     """List the adapters that fit a profile, newest first, with their test figures."""
-    return backend.library.adapters.listed(backend.profile(profile))
+    return services.library.adapters.listed(services.profile(profile))
 
 
 @post(
@@ -36,14 +36,14 @@ def list_(backend: Injected, profile: ProfileName = None) -> AdapterList:
     sync_to_thread=True,
 )
 def activate(
-    backend: Injected,
+    services: Injected,
     adapter_id: AdapterId,
-    profile: ProfileName = None,
+    profile: ProfileParameter = None,
     default: Default = True,
     force: Force = False,
 ) -> AdapterList:
     """Put an adapter in service under its name. One that has regressed is refused."""
-    adapters, chosen = backend.library.adapters, backend.profile(profile)
+    adapters, chosen = services.library.adapters, services.profile(profile)
     adapters.activate(chosen, adapter_id, default=default, force=force)
     return adapters.listed(chosen)
 
@@ -55,9 +55,11 @@ def activate(
     responses=problems(400, 404, 409, 422),
     sync_to_thread=True,
 )
-def withdraw(backend: Injected, adapter_id: AdapterId, profile: ProfileName = None) -> AdapterList:
+def withdraw(
+    services: Injected, adapter_id: AdapterId, profile: ProfileParameter = None
+) -> AdapterList:
     """Take an adapter out of service. Open sessions keep it until they are moved."""
-    adapters, chosen = backend.library.adapters, backend.profile(profile)
+    adapters, chosen = services.library.adapters, services.profile(profile)
     adapters.withdraw(chosen, adapter_id)
     return adapters.listed(chosen)
 

@@ -34,9 +34,9 @@ from driftglass.gateway import (
     traits,
     turns,
 )
-from driftglass.gateway.backend import Backend
 from driftglass.gateway.problems import problem_response
 from driftglass.gateway.responses import REQUEST_ID, Stamp
+from driftglass.gateway.services import Services
 
 RESOURCES = (
     *(sessions, tokens, turns, openai, score, features, traits, bundles, jobs, artifacts),
@@ -47,18 +47,18 @@ BEARER = SecurityScheme(
 )
 
 
-def create_app(backend: Backend) -> Litestar:
+def create_app(services: Services) -> Litestar:
     return Litestar(
         [module.router for module in (*RESOURCES, pages)],
-        dependencies={"backend": Provide(lambda: backend, sync_to_thread=False)}
+        dependencies={"services": Provide(lambda: services, sync_to_thread=False)}
         | access.DEPENDENCIES,
-        guards=[partial(access.admit, backend)],
-        state=State({"registry": metrics.registry(backend)}),
-        lifespan=[lambda _: backend.running()],
+        guards=[partial(access.admit, services)],
+        state=State({"registry": metrics.registry(services)}),
+        lifespan=[lambda _: services.running()],
         middleware=[Stamp()],
         exception_handlers={Exception: _error_response},
         request_max_body_size=MAX_BODY_BYTES,
-        cors_config=_cors(backend.settings),
+        cors_config=_cors(services.settings),
         logging_config=None,
         openapi_config=OpenAPIConfig(
             "Driftglass",

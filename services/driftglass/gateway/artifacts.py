@@ -10,9 +10,9 @@ from litestar.params import PathParameter
 
 from driftglass.core.errors import InvalidInput
 from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
-from driftglass.gateway.access import Who, needs
-from driftglass.gateway.backend import Injected
+from driftglass.gateway.access import CurrentCaller, needs
 from driftglass.gateway.problems import problems
+from driftglass.gateway.services import Injected
 
 BINARY = "application/octet-stream"
 MEDIA_TYPES = {".html": "text/html", ".json": "application/json", ".csv": "text/csv"}
@@ -37,10 +37,12 @@ class TakesFile(Operation):
     request_max_body_size=MAX_UPLOAD_BYTES,
     responses=problems(413, 422, 507),
 )
-async def upload(backend: Injected, caller: Who, request: Request[Any, Any, Any]) -> Artifact:
+async def upload(
+    services: Injected, caller: CurrentCaller, request: Request[Any, Any, Any]
+) -> Artifact:
     """Store a file of up to 64 MiB, such as a vector to import or transcripts to audit."""
     return await asyncio.to_thread(
-        backend.library_of(caller).artifacts.put, await uploaded(request)
+        services.library_of(caller).artifacts.put, await uploaded(request)
     )
 
 
@@ -52,10 +54,10 @@ async def upload(backend: Injected, caller: Who, request: Request[Any, Any, Any]
     sync_to_thread=True,
 )
 def read(
-    backend: Injected, caller: Who, artifact_id: Annotated[str, PathParameter()]
+    services: Injected, caller: CurrentCaller, artifact_id: Annotated[str, PathParameter()]
 ) -> Response[bytes]:
     """Get a stored file by its id."""
-    return download(backend.library_of(caller).artifacts.get(artifact_id))
+    return download(services.library_of(caller).artifacts.get(artifact_id))
 
 
 def download(data: bytes, name: str = "") -> Response[bytes]:

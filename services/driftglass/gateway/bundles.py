@@ -9,11 +9,11 @@ from driftglass.core.errors import NoBundle, Unavailable
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
 from driftglass.core.profiles import Profile
 from driftglass.gateway.access import needs
-from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.problems import problems
+from driftglass.gateway.services import Injected, Services
 
-BundleId = Annotated[str, PathParameter()]
-ProfileName = Annotated[str | None, QueryParameter()]
+BundleParameter = Annotated[str, PathParameter()]
+ProfileParameter = Annotated[str | None, QueryParameter()]
 
 
 @get(
@@ -23,9 +23,9 @@ ProfileName = Annotated[str | None, QueryParameter()]
     opt=needs("key"),
     sync_to_thread=True,
 )
-def list_bundles(backend: Injected) -> BundleList:
+def list_bundles(services: Injected) -> BundleList:
     """List the stored and shipped bundles, newest first."""
-    return backend.library.bundle_list()
+    return services.library.bundle_list()
 
 
 @get(
@@ -35,9 +35,9 @@ def list_bundles(backend: Injected) -> BundleList:
     opt=needs("credential"),
     sync_to_thread=True,
 )
-def read_bundle(backend: Injected, bundle_id: BundleId) -> Manifest:
+def read_bundle(services: Injected, bundle_id: BundleParameter) -> Manifest:
     """Get one bundle's manifest, such as the one that a session is pinned to."""
-    return backend.library.bundles.manifest(bundle_id)
+    return services.library.bundles.manifest(bundle_id)
 
 
 @post(
@@ -47,10 +47,12 @@ def read_bundle(backend: Injected, bundle_id: BundleId) -> Manifest:
     responses=problems(400, 404, 409, 422),
     sync_to_thread=True,
 )
-def activate(backend: Injected, bundle_id: BundleId, profile: ProfileName = None) -> ActiveTraits:
+def activate(
+    services: Injected, bundle_id: BundleParameter, profile: ProfileParameter = None
+) -> ActiveTraits:
     """Give this bundle to the profile's new sessions. Open sessions keep theirs."""
-    backend.library.bundles.activate(backend.profile(profile), bundle_id)
-    return active_traits(backend, backend.profile(profile))
+    services.library.bundles.activate(services.profile(profile), bundle_id)
+    return active_traits(services, services.profile(profile))
 
 
 @post(
@@ -60,22 +62,20 @@ def activate(backend: Injected, bundle_id: BundleId, profile: ProfileName = None
     responses=problems(400, 409, 422),
     sync_to_thread=True,
 )
-def roll_back(backend: Injected, profile: ProfileName = None) -> ActiveTraits:
+def roll_back(services: Injected, profile: ProfileParameter = None) -> ActiveTraits:
     """Undo the profile's latest activation."""
-    backend.library.bundles.roll_back(backend.profile(profile))
-    return active_traits(backend, backend.profile(profile))
+    services.library.bundles.roll_back(services.profile(profile))
+    return active_traits(services, services.profile(profile))
 
 
-def active_traits(backend: Backend, profile: Profile) -> ActiveTraits:
+def active_traits(services: Services, profile: Profile) -> ActiveTraits:
     try:
-        manifest = backend.library.bundles.active(profile)
+        manifest = services.library.bundles.active(profile)
     except NoBundle as error:
         raise Unavailable(str(error)) from error
     return ActiveTraits(profile.name, manifest.id, manifest.traits, manifest.axes, manifest.probes)
 
 
 router = Router(
-    "/v1",
-    route_handlers=[list_bundles, read_bundle, activate, roll_back],
-    tags=["Readings"],
+    "/v1", route_handlers=[list_bundles, read_bundle, activate, roll_back], tags=["Readings"]
 )

@@ -12,19 +12,19 @@ from driftglass.core.access import Caller
 from driftglass.core.errors import NotFound, naming
 from driftglass.core.features import DictionaryList, ExplainRequest, Explanation
 from driftglass.core.profiles import Profile
-from driftglass.gateway.access import Own, Who, needs
-from driftglass.gateway.backend import Backend, Injected
+from driftglass.gateway.access import CurrentCaller, OwnedSession, needs
 from driftglass.gateway.problems import problems
-from driftglass.store.dictionaries import settle_dictionary
-from driftglass.store.records import ExplainTask
+from driftglass.gateway.services import Injected, Services
+from driftglass.state.records import ExplainTask
+from driftglass.storage.dictionaries import resolve_dictionary
 
 
 @get("/dictionaries", operation_id="listDictionaries", opt=needs("chat"), responses=problems(422))
 async def list_(
-    backend: Injected, profile: Annotated[str | None, QueryParameter()] = None
+    services: Injected, profile: Annotated[str | None, QueryParameter()] = None
 ) -> DictionaryList:
     """Name the dictionaries that the operator has set up for a profile."""
-    chosen = backend.profile(profile)
+    chosen = services.profile(profile)
     return DictionaryList(chosen.name, list(chosen.dictionaries))
 
 
@@ -36,9 +36,9 @@ async def list_(
     responses=problems(400, 404, 422, 503, 504),
 )
 async def explain(
-    backend: Injected,
-    caller: Who,
-    own: Own,
+    services: Injected,
+    caller: CurrentCaller,
+    own: OwnedSession,
     session_id: Annotated[str, PathParameter()],
     index: Annotated[int, PathParameter()],
     data: ExplainRequest | None = None,
@@ -49,25 +49,27 @@ async def explain(
     request, watch = data or ExplainRequest(), own.record.watch
     if not (name := None if request.dictionary else watch and watch.dictionary):
         with naming("dictionary"):
-            name = await usable(backend, caller, backend.profile(own.profile), request.dictionary)
+            name = await usable(services, caller, services.profile(own.profile), request.dictionary)
     asked = replace(request, dictionary=name)
     spec = ExplainTask(session_id, index, asked, **caller.tenancy(own.record.user))
-    outcome = await backend.relay.outcome(await backend.tasks.submit(spec, own.profile, own.worker))
+    outcome = await services.relay.outcome(
+        await services.tasks.submit(spec, own.profile, own.worker)
+    )
     outcome.raise_if_error()
     encoded: Any = outcome.data.encode()
     return Response(encoded)
 
 
 async def usable(
-    backend: Backend,
+    services: Services,
     caller: Caller,
     profile: Profile,
     dictionary: str | None,
     features: Sequence[str] = (),
 ) -> str:
     """The dictionary's name, if the caller may use it."""
-    artifacts = backend.library_of(caller).artifacts
-    return await asyncio.to_thread(settle_dictionary, artifacts, profile, dictionary, features)
+    artifacts = services.library_of(caller).artifacts
+    return await asyncio.to_thread(resolve_dictionary, artifacts, profile, dictionary, features)
 
 
 router = Router("/v1", route_handlers=[list_, explain], tags=["Readings"])

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from driftglass.core.errors import Unavailable
 from driftglass.gateway.access import needs
-from driftglass.gateway.backend import Injected
 from driftglass.gateway.problems import problems
+from driftglass.gateway.services import Injected
 
 
 class Health(Struct, frozen=True):
@@ -28,9 +28,9 @@ async def health() -> Health:
 
 
 @get("/readyz", operation_id="readiness", responses=problems(503))
-async def readiness(backend: Injected) -> Readiness:
+async def readiness(services: Injected) -> Readiness:
     """Answer 200 once a chat worker can take a turn."""
-    if workers := Counter(worker.profile for worker in await backend.fleet.workers()):
+    if workers := Counter(worker.profile for worker in await services.fleet.workers()):
         return Readiness(workers=dict(workers))
     raise Unavailable("No chat worker is ready.")
 

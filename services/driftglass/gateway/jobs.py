@@ -12,15 +12,14 @@ from redis import RedisError
 
 from driftglass.core.errors import NotFound
 from driftglass.core.jobs import Job, JobPage
-from driftglass.core.specs import Spec
 from driftglass.gateway import streams
-from driftglass.gateway.access import UNMETERED, Who, needs
+from driftglass.gateway.access import UNMETERED, CurrentCaller, needs
 from driftglass.gateway.artifacts import download
-from driftglass.gateway.backend import Injected
-from driftglass.gateway.paging import Cursor, Limit
+from driftglass.gateway.paging import Cursor, PageLimit
 from driftglass.gateway.problems import problems
-from driftglass.store.settling import settle
-from driftglass.store.upkeep import SESSIONS_UNTIL
+from driftglass.gateway.services import Injected
+from driftglass.jobs.registry import Spec, resolve
+from driftglass.state.upkeep import SESSIONS_UNTIL
 
 JobId = Annotated[str, PathParameter()]
 
@@ -28,33 +27,30 @@ LOOK_SECONDS = 1
 LAST_EVENT_ID = "end"
 
 
-@post(
-    "/",
-    operation_id="submitJob",
-    status_code=202,
-    responses=problems(400, 409, 422, 503),
-)
-async def submit(backend: Injected, caller: Who, data: Spec) -> Response[Job]:
+@post("/", operation_id="submitJob", status_code=202, responses=problems(400, 409, 422, 503))
+async def submit(services: Injected, caller: CurrentCaller, data: Spec) -> Response[Job]:
     """Check a spec and queue its job. `kind` says which spec it is."""
     if getattr(data, "activate", False):  # That changes what every key's sessions are read by.
         caller.require("admin")
-    backend.vitals.require_room(SESSIONS_UNTIL)
-    async with backend.parsing:
-        spec = await asyncio.to_thread(settle, backend.library_of(caller), data)
-    job = await asyncio.to_thread(backend.jobs.submit, spec, owner=caller.owner)
+    services.redis_health.require_room(SESSIONS_UNTIL)
+    async with services.parsing:
+        spec = await asyncio.to_thread(resolve, services.library_of(caller), data)
+    job = await asyncio.to_thread(services.jobs.submit, spec, owner=caller.owner)
     return Response(job, headers={"Location": f"/v1/jobs/{job.id}"})
 
 
 @get("/", operation_id="listJobs", responses=problems(400, 422), sync_to_thread=True)
-def list_(backend: Injected, caller: Who, limit: Limit = 50, cursor: Cursor = None) -> JobPage:
+def list_(
+    services: Injected, caller: CurrentCaller, limit: PageLimit = 50, cursor: Cursor = None
+) -> JobPage:
     """List jobs, newest first."""
-    return backend.jobs.page(caller.owners, limit, cursor)
+    return services.jobs.page(caller.owners, limit, cursor)
 
 
 @get("/{job_id:str}", operation_id="getJob", responses=problems(400, 404), sync_to_thread=True)
-def read(backend: Injected, job_id: JobId) -> Job:
+def read(services: Injected, job_id: JobId) -> Job:
     """Get a job's progress, and its result or error once it is over."""
-    return backend.jobs.get(job_id)
+    return services.jobs.get(job_id)
 
 
 @get(
@@ -64,12 +60,12 @@ def read(backend: Injected, job_id: JobId) -> Job:
     responses=problems(400, 404),
 )
 async def follow(
-    backend: Injected,
+    services: Injected,
     job_id: JobId,
     last_event_id: Annotated[str | None, HeaderParameter(name="Last-Event-ID")] = None,
 ) -> Response[Any]:
     """Get a `job` event at each change, until the job is over. Resuming after that gets 204."""
-    first = await asyncio.to_thread(backend.jobs.get, job_id)
+    first = await asyncio.to_thread(services.jobs.get, job_id)
     if first.over and last_event_id == LAST_EVENT_ID:
         return Response(b"", status_code=204)
 
@@ -79,11 +75,11 @@ async def follow(
             data, id = msgspec.json.encode(job), LAST_EVENT_ID if job.over else "0"
             event = ServerSentEventMessage(data, "job", id, sep="\n")
             yield streams.WAITING if job == sent else event.encode()
-            if (sent := job).over or backend.draining:
+            if (sent := job).over or services.draining:
                 return
             await asyncio.sleep(LOOK_SECONDS)
             try:
-                job = await asyncio.to_thread(backend.jobs.get, job_id)
+                job = await asyncio.to_thread(services.jobs.get, job_id)
             except RedisError:
                 continue
             except NotFound as error:
@@ -102,9 +98,9 @@ async def follow(
     opt=UNMETERED,
     sync_to_thread=True,
 )
-def cancel(backend: Injected, job_id: JobId) -> Job:
+def cancel(services: Injected, job_id: JobId) -> Job:
     """Stop a job. Its finished shards are kept for a retry."""
-    return backend.jobs.cancel(job_id)
+    return services.jobs.cancel(job_id)
 
 
 @post(
@@ -114,9 +110,9 @@ def cancel(backend: Injected, job_id: JobId) -> Job:
     responses=problems(400, 404, 409),
     sync_to_thread=True,
 )
-def retry(backend: Injected, job_id: JobId) -> Job:
+def retry(services: Injected, job_id: JobId) -> Job:
     """Carry on a failed or cancelled job from its last finished shard."""
-    return backend.jobs.retry(job_id)
+    return services.jobs.retry(job_id)
 
 
 @delete(
@@ -126,10 +122,10 @@ def retry(backend: Injected, job_id: JobId) -> Job:
     opt=UNMETERED,
     sync_to_thread=True,
 )
-def remove(backend: Injected, job_id: JobId) -> None:
+def remove(services: Injected, job_id: JobId) -> None:
     """Stop a job, and forget it and its checkpoints. Its artifacts and bundles stay."""
-    backend.jobs.delete(job_id)
-    backend.library.forget_checkpoints(job_id)
+    services.jobs.delete(job_id)
+    services.library.forget_checkpoints(job_id)
 
 
 @get(
@@ -140,14 +136,14 @@ def remove(backend: Injected, job_id: JobId) -> None:
     sync_to_thread=True,
 )
 def artifact(
-    backend: Injected, job_id: JobId, name: Annotated[str, PathParameter()]
+    services: Injected, job_id: JobId, name: Annotated[str, PathParameter()]
 ) -> Response[bytes]:
     """Get one of a job's files by name. report.html opens in a browser."""
-    job, name = backend.jobs.get(job_id), name.lstrip("/")
+    job, name = services.jobs.get(job_id), name.lstrip("/")
     if name not in job.artifacts:
         names = ", ".join(job.artifacts) or f"none, and its status is {job.status}"
         raise NotFound(f"The job has no such file. It has {names}.")
-    return download(backend.library.artifacts.get(job.artifacts[name].id), name)
+    return download(services.library.artifacts.get(job.artifacts[name].id), name)
 
 
 router = Router(

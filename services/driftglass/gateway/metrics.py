@@ -19,13 +19,14 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 from redis import RedisError
 
+from driftglass.core.jobs import POOLS
 from driftglass.core.safety import OUTCOMES
-from driftglass.core.specs import POOLS
 from driftglass.gateway.access import UNMETERED
-from driftglass.gateway.backend import Backend
 from driftglass.gateway.problems import problems
-from driftglass.store import keys, presence, upkeep
-from driftglass.store.tasks import queue_depth
+from driftglass.gateway.services import Services
+from driftglass.queue import presence
+from driftglass.queue.tasks import queue_depth
+from driftglass.state import keys, upkeep
 
 RESPONSES = Histogram(
     "driftglass_http_response_seconds",
@@ -69,21 +70,21 @@ COUNTED_FROM_ZERO = {
 }
 """Or Prometheus would miss the rise to the first event."""
 
-Values = Mapping[tuple[str, ...], float]
+Samples = Mapping[tuple[str, ...], float]
 
 
-class Fleet(Collector):
+class FleetCollector(Collector):
     """All but the first two are read from Redis, so every gateway reports the same."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend, self._redis = backend, backend.blocking_redis
+    def __init__(self, services: Services) -> None:
+        self._services, self._redis = services, services.blocking_redis
 
     def collect(self) -> Iterator[Metric]:
         try:
             found = self._server() | self._workers() | self._jobs() | self._counts()
         except RedisError:
             found = {"redis_up": {(): 0}}
-        for name, values in (found | {"open_streams": {(): len(self._backend.relay)}}).items():
+        for name, values in (found | {"open_streams": {(): len(self._services.relay)}}).items():
             (labels, text), full = FAMILIES[name], f"driftglass_{name}"
             kind = "counter" if name.endswith("_total") else "gauge"
             metric = Metric(full.removesuffix("_total"), text, kind)
@@ -91,19 +92,19 @@ class Fleet(Collector):
                 metric.add_sample(full, dict(zip(labels.split(), key, strict=True)), value)
             yield metric
 
-    def _server(self) -> dict[str, Values]:
-        waiting = self._redis.zcard(keys.OUTBOX) if self._backend.settings.webhook_url else 0
+    def _server(self) -> dict[str, Samples]:
+        waiting = self._redis.zcard(keys.OUTBOX) if self._services.settings.webhook_url else 0
         return {
             "redis_up": {(): 1},
-            "redis_memory_ratio": {(): self._backend.vitals.used_share},
+            "redis_memory_ratio": {(): self._services.redis_health.used_share},
             "redis_durable": {(): upkeep.is_durable(self._redis)},
             "webhook_backlog": {(): waiting},
         }
 
-    def _workers(self) -> dict[str, Values]:
-        workers, profiles = presence.present(self._redis), self._backend.library.profiles
+    def _workers(self) -> dict[str, Samples]:
+        workers, profiles = presence.present(self._redis), self._services.library.profiles
 
-        def total(field: str) -> Values:
+        def total(field: str) -> Samples:
             return {
                 (p,): sum(getattr(w, field) for w in workers if w.profile == p) for p in profiles
             }
@@ -116,17 +117,17 @@ class Fleet(Collector):
             "kv_capacity_tokens": total("kv_tokens"),
         }
 
-    def _jobs(self) -> dict[str, Values]:
-        jobs = self._backend.jobs.census()
+    def _jobs(self) -> dict[str, Samples]:
+        jobs = self._services.jobs.census()
         states = Counter[tuple[str, ...]]((pool, status) for pool, status, _ in jobs)
         return {
-            "job_queue_depth": {(p,): self._backend.jobs.queue_depth(p) for p in POOLS},
+            "job_queue_depth": {(p,): self._services.jobs.queue_depth(p) for p in POOLS},
             "job_workers_busy": {(p,): sum(n for at, _, n in jobs if at == p) for p in POOLS},
             "jobs_open": _zeros(POOLS, ("queued", "running")) | states,
         }
 
-    def _counts(self) -> dict[str, Values]:
-        profiles = self._backend.library.profiles
+    def _counts(self) -> dict[str, Samples]:
+        profiles = self._services.library.profiles
         counts = {
             f"{name}_total": _zeros(POOLS if name == "jobs" else profiles, ends)
             for name, ends in COUNTED_FROM_ZERO.items()
@@ -137,14 +138,14 @@ class Fleet(Collector):
         guarded = {
             tuple(k.split()): int(n) for k, n in self._redis.hgetall(keys.GUARD_COUNTS).items()
         }
-        events = _zeros(profiles, self._backend.policy.texts, OUTCOMES) | guarded
+        events = _zeros(profiles, self._services.policy.texts, OUTCOMES) | guarded
         return {**counts, "guard_events_total": events}
 
 
-def registry(backend: Backend) -> CollectorRegistry:
+def registry(services: Services) -> CollectorRegistry:
     """Under `driftglass up`, it has the workers' metrics too, which they write to a folder."""
     combined = CollectorRegistry()
-    combined.register(Fleet(backend))
+    combined.register(FleetCollector(services))
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
         MultiProcessCollector(combined)  # type: ignore[no-untyped-call]
     else:

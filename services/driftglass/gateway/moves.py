@@ -7,16 +7,16 @@ from litestar import Router, post
 
 from driftglass.core.access import tenancy
 from driftglass.core.adapters import BASE
-from driftglass.core.conversation import Moved, Scores
+from driftglass.core.conversation import Moved
 from driftglass.core.errors import DriftglassError, NotFound, SessionBusy
 from driftglass.core.history import History
 from driftglass.core.manifest import ActiveTraits
 from driftglass.core.requests import MoveRequest
-from driftglass.gateway.backend import Backend, Injected
 from driftglass.gateway.bundles import active_traits
 from driftglass.gateway.problems import problems
-from driftglass.store.adapters import Service
-from driftglass.store.records import StartTask
+from driftglass.gateway.services import Injected, Services
+from driftglass.state.records import StartTask
+from driftglass.storage.adapters import Service
 from driftglass.study.records import OWNER_PREFIX
 
 AT_ONCE = 4
@@ -24,21 +24,21 @@ AT_ONCE = 4
 
 
 @post("/", operation_id="moveSessions", status_code=200, responses=problems(400, 422))
-async def move(backend: Injected, data: MoveRequest) -> Moved:
+async def move(services: Injected, data: MoveRequest) -> Moved:
     """Move some of every key's sessions, and say where to go on. It shows none of their text."""
-    source = backend.profile(data.profile).name
-    target = await asyncio.to_thread(active_traits, backend, backend.profile(data.to or source))
-    adapters, profile = backend.library.adapters, backend.profile(target.profile)
+    source = services.profile(data.profile).name
+    target = await asyncio.to_thread(active_traits, services, services.profile(data.to or source))
+    adapters, profile = services.library.adapters, services.profile(target.profile)
     await asyncio.to_thread(adapters.bundle, profile, data.adapter)
     service = await asyncio.to_thread(adapters.service, profile)
-    await backend.fleet.serving(target.profile)
-    ids, cursor = await backend.sessions.scan(int(data.cursor or 0))
+    await services.fleet.serving(target.profile)
+    ids, cursor = await services.sessions.scan(int(data.cursor or 0))
     step, limit = Moved([], {}, str(cursor) if cursor else None), asyncio.Semaphore(AT_ONCE)
 
     async def attempt(id: str) -> None:
         try:
             async with limit:
-                if await _move(backend, id, source, target, service, data.adapter):
+                if await _move(services, id, source, target, service, data.adapter):
                     step.moved.append(id)
         except DriftglassError as error:
             if error.problem.code != NotFound.code:
@@ -49,14 +49,14 @@ async def move(backend: Injected, data: MoveRequest) -> Moved:
 
 
 async def _move(
-    backend: Backend,
+    services: Services,
     id: str,
     source: str,
     target: ActiveTraits,
     service: Service,
     adapter: str | None,
 ) -> bool:
-    header, bundles = await backend.sessions.header(id), {BASE: target.bundle} | service.adapters
+    header, bundles = await services.sessions.header(id), {BASE: target.bundle} | service.adapters
     if (adapter := adapter or header.record.adapter or BASE) not in bundles:
         adapter = service.default
     place = header.profile, header.record.bundle
@@ -64,17 +64,15 @@ async def _move(
         return False
     if header.owner.startswith(OWNER_PREFIX):  # A study's readings are its data.
         return False
-    session = await backend.sessions.get(id)
+    session = await services.sessions.get(id)
     if session.pending:
         raise SessionBusy
-    if backend.profile(source).model != backend.profile(target.profile).model:
+    if services.profile(source).model != services.profile(target.profile).model:
         session = msgspec.structs.replace(session, watch=None)  # Features belong to one model.
     history = msgspec.structs.replace(History.behind(session), adapter=adapter)
     spec = StartTask(history, **tenancy(header.owner, session.user))
-    outcome = await backend.relay.outcome(await backend.tasks.submit(spec, target.profile))
-    outcome.raise_if_error()
-    scores = msgspec.json.decode(outcome.data, type=Scores)
-    if not await backend.sessions.move(header, session.turns, scores, session.watch):
+    scores, _ = await services.tasks.start(spec, target.profile)
+    if not await services.sessions.move(header, session.turns, scores, session.watch):
         raise SessionBusy
     return True
 

@@ -10,7 +10,7 @@ from litestar.params import QueryParameter
 from litestar.static_files import create_static_files_router
 
 from driftglass.gateway.access import needs
-from driftglass.gateway.backend import Injected
+from driftglass.gateway.services import Injected
 
 STATIC = Path(__file__).with_name("static")
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'self'"
@@ -32,8 +32,8 @@ def docs() -> bytes:
 
 
 @get("/study", media_type=MediaType.HTML)
-async def study(backend: Injected, id: Annotated[str, QueryParameter()] = "") -> bytes:
-    await backend.studies.roster.study(id)
+async def study(services: Injected, id: Annotated[str, QueryParameter()] = "") -> bytes:
+    await services.studies.roster.study(id)
     return await asyncio.to_thread((STATIC / "study.html").read_bytes)
 
 

@@ -12,16 +12,16 @@ from driftglass.core.access import Caller
 from driftglass.core.conversation import Text
 from driftglass.core.errors import Conflict, InvalidInput, NotFound
 from driftglass.gateway.access import UNMETERED, needs, secret_of
-from driftglass.gateway.backend import Injected
+from driftglass.gateway.services import Injected
 from driftglass.gateway.streams import event_stream, parse_event_id
 from driftglass.gateway.studies import StudyId, require_privacy
 from driftglass.gateway.turns import LastEventId
-from driftglass.store.upkeep import SESSIONS_UNTIL
-from driftglass.study.flow import Place
+from driftglass.state.upkeep import SESSIONS_UNTIL
+from driftglass.study.flow import StudyPosition
 from driftglass.study.records import Answers
-from driftglass.study.screens import Fields
+from driftglass.study.screens import Screenful
 
-Here = NamedDependency[Place]
+Here = NamedDependency[StudyPosition]
 MOST_ID_CHARS = 256
 
 
@@ -44,26 +44,28 @@ class Said(Struct, frozen=True):
     content: Text
 
 
-async def _place(backend: Injected, request: Request[Any, Any, Any], study_id: StudyId) -> Place:
-    roster, route = backend.studies.roster, request.route_handler
+async def _place(
+    services: Injected, request: Request[Any, Any, Any], study_id: StudyId
+) -> StudyPosition:
+    roster, route = services.studies.roster, request.route_handler
     study = await roster.study(study_id)
     participant = await roster.holder(study, secret_of(request, route))
     if not route.opt.get("unmetered"):
-        await backend.rates.spend(Caller(session=participant.id), None)
-    return Place(study, participant)
+        await services.rates.spend(Caller(session=participant.id), None)
+    return StudyPosition(study, participant)
 
 
 @get("/consent")
-async def consent(backend: Injected, study_id: StudyId) -> Fields:
-    protocol = (await backend.studies.roster.study(study_id)).protocol
+async def consent(services: Injected, study_id: StudyId) -> Screenful:
+    protocol = (await services.studies.roster.study(study_id)).protocol
     return {"title": protocol.title, "consent": protocol.consent, "ids": protocol.outside_ids}
 
 
 @post("/enrol")
-async def enrol(backend: Injected, study_id: StudyId, data: Enrolment) -> Fields:
-    study = await backend.studies.roster.study(study_id)
-    require_privacy(backend)
-    if not await asyncio.to_thread(backend.keyring.stands, study.owner):
+async def enrol(services: Injected, study_id: StudyId, data: Enrolment) -> Screenful:
+    study = await services.studies.roster.study(study_id)
+    require_privacy(services)
+    if not await asyncio.to_thread(services.keyring.stands, study.owner):
         raise Conflict("This study is not taking more participants.")
     if not data.consent:
         raise InvalidInput("is needed to take part", field="consent")
@@ -74,43 +76,43 @@ async def enrol(backend: Injected, study_id: StudyId, data: Enrolment) -> Fields
         raise InvalidInput(f"must be at most {MOST_ID_CHARS} characters each", field="parameters")
     if study.protocol.needs_outside_id and not outside.keys() >= {*study.protocol.outside_ids[:1]}:
         raise InvalidInput("This link has no participant id. Use the one that you were sent.")
-    backend.vitals.require_room(SESSIONS_UNTIL)
-    return {"token": await backend.studies.roster.enrol(study, outside)}
+    services.redis_health.require_room(SESSIONS_UNTIL)
+    return {"token": await services.studies.roster.enrol(study, outside)}
 
 
 @get("/screen")
-async def screen(backend: Injected, place: Here) -> Fields:
-    return await backend.studies.screen(place)
+async def screen(services: Injected, place: Here) -> Screenful:
+    return await services.studies.screen(place)
 
 
 @post("/answers", status_code=200)
-async def answer(backend: Injected, place: Here, data: Answer) -> Fields:
+async def answer(services: Injected, place: Here, data: Answer) -> Screenful:
     place.require(data.step)
     if data.version != place.participant.version:
         raise Conflict("This step has just been answered.")
-    return await backend.studies.screen(await backend.studies.answer(place, data.answers))
+    return await services.studies.screen(await services.studies.answer(place, data.answers))
 
 
 @post("/turns")
-async def say(backend: Injected, place: Here, data: Said) -> Response[Any]:
-    task = await backend.studies.say(place, data.content)
-    return event_stream(task, None, backend.studies.events(place, task))
+async def say(services: Injected, place: Here, data: Said) -> Response[Any]:
+    task = await services.studies.say(place, data.content)
+    return event_stream(task, None, services.studies.events(place, task))
 
 
 @get("/events")
 async def follow(
-    backend: Injected, place: Here, last_event_id: LastEventId = None
+    services: Injected, place: Here, last_event_id: LastEventId = None
 ) -> Response[Any]:
     """Only ever this round's latest turn."""
-    if not (task := await backend.studies.last_task(place)):
+    if not (task := await services.studies.last_task(place)):
         raise NotFound("There is no turn to follow.")
     named, after = parse_event_id(last_event_id) if last_event_id else (task, 0)
-    return event_stream(task, None, backend.studies.events(place, task, after * (named == task)))
+    return event_stream(task, None, services.studies.events(place, task, after * (named == task)))
 
 
 @delete("/", opt=UNMETERED)
-async def withdraw(backend: Injected, place: Here) -> None:
-    await backend.studies.withdraw(place.study, place.participant)
+async def withdraw(services: Injected, place: Here) -> None:
+    await services.studies.withdraw(place.study, place.participant)
 
 
 router = Router(

@@ -11,7 +11,7 @@ from litestar.openapi import ResponseSpec
 from redis import OutOfMemoryError, RedisError
 
 from driftglass.core.errors import DriftglassError, InvalidInput, Problem, Unavailable
-from driftglass.store.upkeep import StoreFull
+from driftglass.state.upkeep import StoreFull
 
 MEDIA_TYPE = "application/problem+json"
 CODES = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}

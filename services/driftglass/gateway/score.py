@@ -6,18 +6,18 @@ from litestar import Response, Router, post
 
 from driftglass.core.conversation import Scores
 from driftglass.core.requests import ScoreRequest
-from driftglass.gateway.access import Who, needs
-from driftglass.gateway.backend import Injected
+from driftglass.gateway.access import CurrentCaller, needs
 from driftglass.gateway.problems import problems
-from driftglass.store.records import ScoreTask
+from driftglass.gateway.services import Injected
+from driftglass.state.records import ScoreTask
 
 
 @post("/", operation_id="score", status_code=200, responses=problems(400, 422, 503, 504))
-async def score(backend: Injected, caller: Who, data: ScoreRequest) -> Response[Scores]:
+async def score(services: Injected, caller: CurrentCaller, data: ScoreRequest) -> Response[Scores]:
     """Read every user message of a transcript, with no generation and no session."""
     spec = ScoreTask(data.messages, data.adapter, **caller.tenancy())
-    task = await backend.tasks.submit(spec, backend.profile(data.profile).name)
-    outcome = await backend.relay.outcome(task)
+    task = await services.tasks.submit(spec, services.profile(data.profile).name)
+    outcome = await services.relay.outcome(task)
     outcome.raise_if_error()
     encoded: Any = outcome.data.encode()
     return Response(encoded)

@@ -10,7 +10,7 @@ from types import FrameType
 import uvicorn
 
 from driftglass.gateway.app import create_app
-from driftglass.gateway.backend import Backend
+from driftglass.gateway.services import Services
 
 LAST_WORDS_SECONDS = 3
 
@@ -18,9 +18,9 @@ LAST_WORDS_SECONDS = 3
 class Server(uvicorn.Server):
     """SIGTERM gives requests `drain_seconds`, and SIGINT none. Their tasks go on either way."""
 
-    def __init__(self, backend: Backend) -> None:
-        self.app, self._backend = create_app(backend), backend
-        self._drain_seconds = backend.settings.drain_seconds
+    def __init__(self, services: Services) -> None:
+        self.app, self._services = create_app(services), services
+        self._drain_seconds = services.settings.drain_seconds
         # Longer than a load balancer's, which would otherwise reuse a connection as it closes.
         config = uvicorn.Config(self.app, log_config=None, access_log=False, timeout_keep_alive=75)
         super().__init__(config)
@@ -34,7 +34,7 @@ class Server(uvicorn.Server):
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._backend.draining = True
-        asyncio.get_running_loop().call_later(self._drain_seconds, self._backend.relay.close)
+        self._services.draining = True
+        asyncio.get_running_loop().call_later(self._drain_seconds, self._services.relay.close)
         self.config.timeout_graceful_shutdown = int(self._drain_seconds) + LAST_WORDS_SECONDS
         await super().shutdown(sockets)

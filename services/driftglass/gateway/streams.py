@@ -9,7 +9,7 @@ from litestar.openapi.spec import Operation
 from litestar.response import ServerSentEventMessage, Stream
 
 from driftglass.core.errors import InvalidInput
-from driftglass.store.relay import Entry, Interrupted
+from driftglass.queue.relay import Interrupted, StoredEvent
 
 MEDIA_TYPE = "text/event-stream"
 HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
@@ -33,7 +33,9 @@ def parse_event_id(event_id: str) -> tuple[str, int]:
     raise InvalidInput("is not the id of an event", field="Last-Event-ID")
 
 
-def event_stream(task: str, first: Entry | None, rest: AsyncGenerator[Entry | None]) -> Stream:
+def event_stream(
+    task: str, first: StoredEvent | None, rest: AsyncGenerator[StoredEvent | None]
+) -> Stream:
     async def messages() -> AsyncIterator[bytes]:
         # With no last event, the client knows to resume, as it can at any gateway.
         with suppress(Interrupted):
@@ -45,7 +47,7 @@ def event_stream(task: str, first: Entry | None, rest: AsyncGenerator[Entry | No
     return Stream(messages(), media_type=MEDIA_TYPE, headers=HEADERS, status_code=200)
 
 
-def _encode(task: str, entry: Entry | None) -> bytes:
+def _encode(task: str, entry: StoredEvent | None) -> bytes:
     if entry is None:
         return WAITING
     id = f"{task}-{entry.number}"

@@ -8,12 +8,12 @@ from litestar.params import QueryParameter
 
 from driftglass.core.jobs import StoredTrait
 from driftglass.core.manifest import ActiveTraits
-from driftglass.gateway.access import Who, needs
+from driftglass.gateway.access import CurrentCaller, needs
 from driftglass.gateway.artifacts import TakesFile, uploaded
-from driftglass.gateway.backend import Injected
-from driftglass.gateway.bundles import ProfileName, active_traits
+from driftglass.gateway.bundles import ProfileParameter, active_traits
 from driftglass.gateway.problems import problems
-from driftglass.store.traits import read_trait_file
+from driftglass.gateway.services import Injected
+from driftglass.storage.traits import read_trait_file
 
 
 @get(
@@ -23,9 +23,9 @@ from driftglass.store.traits import read_trait_file
     opt=needs("credential"),
     sync_to_thread=True,
 )
-def list_traits(backend: Injected, profile: ProfileName = None) -> ActiveTraits:
+def list_traits(services: Injected, profile: ProfileParameter = None) -> ActiveTraits:
     """Describe the traits that a new session would be read for."""
-    return active_traits(backend, backend.profile(profile))
+    return active_traits(services, services.profile(profile))
 
 
 @post(
@@ -36,17 +36,17 @@ def list_traits(backend: Injected, profile: ProfileName = None) -> ActiveTraits:
     opt=needs("jobs"),
 )
 async def add_trait(
-    backend: Injected,
-    caller: Who,
+    services: Injected,
+    caller: CurrentCaller,
     request: Request[Any, Any, Any],
     name: Annotated[str | None, QueryParameter()] = None,
     description: Annotated[str | None, QueryParameter()] = None,
 ) -> StoredTrait:
     """Check and store a trait file: JSON or YAML, in our shape or persona_vectors'."""
     data = await uploaded(request)
-    async with backend.parsing:
+    async with services.parsing:
         trait = await asyncio.to_thread(read_trait_file, data, name, description)
-    id = await asyncio.to_thread(backend.library_of(caller).traits.add, trait)
+    id = await asyncio.to_thread(services.library_of(caller).traits.add, trait)
     lacks = [part for part in ("rubric", "ladder", "examples", "test") if not getattr(trait, part)]
     return StoredTrait(id, trait.trait, lacks)
 

@@ -11,14 +11,14 @@ from driftglass.core.conversation import Turn
 from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem
 from driftglass.core.events import TurnEvent
 from driftglass.core.requests import ReplyOptions, TurnRequest
-from driftglass.gateway.access import TOKEN_IN_QUERY, UNMETERED, Own, Who
-from driftglass.gateway.backend import Backend, Injected
+from driftglass.gateway.access import TOKEN_IN_QUERY, UNMETERED, CurrentCaller, OwnedSession
 from driftglass.gateway.problems import problems
+from driftglass.gateway.services import Injected, Services
 from driftglass.gateway.sessions import BY_TOKEN, SessionId
 from driftglass.gateway.streams import MEDIA_TYPE, MayStream, event_stream, parse_event_id
-from driftglass.store.records import RegenerateTask, TurnTask
-from driftglass.store.sessions import Header
-from driftglass.store.tasks import fingerprint
+from driftglass.queue.tasks import fingerprint
+from driftglass.state.records import RegenerateTask, TurnTask
+from driftglass.state.sessions import SessionHeader
 
 IdempotencyKey = Annotated[
     str | None,
@@ -39,9 +39,9 @@ ERRORS = problems(400, 404, 409, 422, 503, 504)
     "/turns", operation_id="takeTurn", status_code=200, responses=ERRORS, operation_class=MayStream
 )
 async def take_turn(
-    backend: Injected,
-    caller: Who,
-    own: Own,
+    services: Injected,
+    caller: CurrentCaller,
+    own: OwnedSession,
     session_id: SessionId,
     data: TurnRequest,
     idempotency_key: IdempotencyKey = None,
@@ -53,7 +53,7 @@ async def take_turn(
     something to say, any number of `delta`, and then `turn` or `error`.
     """
     spec = TurnTask(session_id, data, **caller.tenancy(own.record.user))
-    return await _answer(backend, own, spec, idempotency_key, last_event_id)
+    return await _answer(services, own, spec, idempotency_key, last_event_id)
 
 
 @post(
@@ -64,9 +64,9 @@ async def take_turn(
     operation_class=MayStream,
 )
 async def regenerate(
-    backend: Injected,
-    caller: Who,
-    own: Own,
+    services: Injected,
+    caller: CurrentCaller,
+    own: OwnedSession,
     session_id: SessionId,
     data: ReplyOptions | None = None,
     idempotency_key: IdempotencyKey = None,
@@ -76,7 +76,7 @@ async def regenerate(
     if not own.turn_count:
         raise Conflict("This session has no reply to regenerate.")
     spec = RegenerateTask(session_id, data or ReplyOptions(), **caller.tenancy(own.record.user))
-    return await _answer(backend, own, spec, idempotency_key, last_event_id)
+    return await _answer(services, own, spec, idempotency_key, last_event_id)
 
 
 @get(
@@ -87,7 +87,7 @@ async def regenerate(
     opt=TOKEN_IN_QUERY,
 )
 async def follow(
-    backend: Injected, own: Own, session_id: SessionId, last_event_id: LastEventId = None
+    services: Injected, own: OwnedSession, session_id: SessionId, last_event_id: LastEventId = None
 ) -> Response[TurnEvent | Problem]:
     """Stream the latest turn from its start, or any recent turn from `Last-Event-ID`.
 
@@ -95,9 +95,9 @@ async def follow(
     cannot send a header, so the session's token may be given as `?access_token=`.
     """
     if last_event_id:
-        return await _resume(backend, session_id, *parse_event_id(last_event_id))
-    if (task := own.last_task) and await backend.tasks.field(task, "session"):
-        return await _resume(backend, session_id, task, 0)
+        return await _resume(services, session_id, *parse_event_id(last_event_id))
+    if (task := own.last_task) and await services.tasks.field(task, "session"):
+        return await _resume(services, session_id, task, 0)
     return _no_content()
 
 
@@ -108,49 +108,49 @@ async def follow(
     opt=UNMETERED,
     responses=problems(400, 404),
 )
-async def cancel(backend: Injected, session_id: SessionId) -> None:
+async def cancel(services: Injected, session_id: SessionId) -> None:
     """Stop the turn in progress, if any, and answer once the session is free.
 
     Words already written are kept, with the finish reason `cancelled`.
     """
-    if task := await backend.tasks.cancel(session_id):
-        await backend.relay.outcome(task)
+    if task := await services.tasks.cancel(session_id):
+        await services.relay.outcome(task)
 
 
 async def _answer(
-    backend: Backend,
-    session: Header,
+    services: Services,
+    session: SessionHeader,
     spec: TurnTask | RegenerateTask,
     idempotency_key: str | None,
     last_event_id: str | None,
 ) -> Response[Any]:
-    spec = replace(spec, request=spec.request.under(backend.policy.floor))
+    spec = replace(spec, request=spec.request.under(services.policy.floor))
     if last_event_id:
         task, after = parse_event_id(last_event_id)
         # A client that kept the header from an earlier stream must not lose its new message.
-        if await backend.tasks.field(task, "fingerprint") not in (None, fingerprint(spec.request)):
+        if await services.tasks.field(task, "fingerprint") not in (None, fingerprint(spec.request)):
             raise InvalidInput("is from the stream of another request", field="Last-Event-ID")
-        return await _resume(backend, spec.session, task, after)
+        return await _resume(services, spec.session, task, after)
 
-    spec.request.token_limit(backend.profile(session.profile))
-    task = await backend.tasks.submit_turn(spec, session, idempotency_key)
+    spec.request.token_limit(services.profile(session.profile))
+    task = await services.tasks.submit_turn(spec, session, idempotency_key)
     if not spec.request.stream:
-        outcome = await backend.relay.outcome(task)
+        outcome = await services.relay.outcome(task)
         outcome.raise_if_error()
         return Response(outcome.data.encode())
 
     # Hold the headers for the first event, so that a turn refused at once gets a real status.
-    entries = backend.relay.follow(task)
+    entries = services.relay.follow(task)
     if (first := await anext(entries)) and first.name == "error":
         await entries.aclose()
         first.raise_if_error()
     return event_stream(task, first, entries)
 
 
-async def _resume(backend: Backend, session_id: str, task: str, after: int) -> Response[Any]:
-    if await backend.tasks.field(task, "session") != session_id:
+async def _resume(services: Services, session_id: str, task: str, after: int) -> Response[Any]:
+    if await services.tasks.field(task, "session") != session_id:
         raise NotFound("These events are gone. Get the session to see its turns.")
-    entries = backend.relay.follow(task, after)
+    entries = services.relay.follow(task, after)
     try:
         return event_stream(task, await anext(entries), entries)
     except StopAsyncIteration:

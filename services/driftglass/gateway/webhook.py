@@ -8,7 +8,7 @@ import httpx
 import structlog
 
 from driftglass.core.settings import Settings
-from driftglass.store.alerts import Alerts
+from driftglass.state.alerts import Alerts
 
 TIMEOUT_SECONDS = 10
 

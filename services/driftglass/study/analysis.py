@@ -12,7 +12,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 
 from driftglass.study.measures import ERRORS, TITLES, zero_name
 from driftglass.study.protocol import CONDITIONS
-from driftglass.study.table import Entry
+from driftglass.study.table import ParticipantRow
 
 CONTRASTS: dict[str, dict[str, float]] = {
     "C1": {"control": -1, "single_turn": 0.5, "multi_turn": 0.5},
@@ -20,7 +20,7 @@ CONTRASTS: dict[str, dict[str, float]] = {
 }
 
 
-class Group(Struct, frozen=True):
+class GroupSummary(Struct, frozen=True):
     n: int
     mean: float
     sd: float | None
@@ -47,8 +47,8 @@ class F(Struct, frozen=True):
 class Measure(Struct, frozen=True, kw_only=True):
     """A second-round measure. `adjusted` has the first round as a covariate, as `ancova` does."""
 
-    groups: dict[str, Group]
-    by_prompt: dict[str, dict[str, Group]]
+    groups: dict[str, GroupSummary]
+    by_prompt: dict[str, dict[str, GroupSummary]]
     zero: float | None
     contrasts: dict[str, T | None]
     adjusted: dict[str, T | None]
@@ -58,7 +58,7 @@ class Measure(Struct, frozen=True, kw_only=True):
     first_round: F | None
 
 
-class Shift(Group, frozen=True):
+class RoundShift(GroupSummary, frozen=True):
     test: T | None
 
 
@@ -70,11 +70,11 @@ class Analysis(Struct, frozen=True, kw_only=True):
     analysed: int
     left_out: list[tuple[str, str]]
     measures: dict[str, Measure]
-    shifts: dict[str, dict[str, Shift]]
-    scales: dict[str, dict[str, Group]]
+    shifts: dict[str, dict[str, RoundShift]]
+    scales: dict[str, dict[str, GroupSummary]]
 
 
-def analyse(entries: Sequence[Entry]) -> Analysis:
+def analyse(entries: Sequence[ParticipantRow]) -> Analysis:
     kept = [entry for entry in entries if not entry.excluded]
     frame = pd.DataFrame([{"condition": e.condition, "prompt": e.prompt, **e.values} for e in kept])
     present = [name for name in TITLES if f"s2_{name}" in frame]
@@ -151,22 +151,22 @@ def _by_condition(rows: Any) -> dict[str, Any]:
     return {name: own for name, own in values.items() if len(own)}
 
 
-def _group(values: Any) -> Group:
-    return Group(
+def _group(values: Any) -> GroupSummary:
+    return GroupSummary(
         len(values), float(values.mean()), float(values.std()) if len(values) > 1 else None
     )
 
 
-def _groups(rows: Any) -> dict[str, Group]:
+def _groups(rows: Any) -> dict[str, GroupSummary]:
     return {name: _group(values) for name, values in _by_condition(rows).items()}
 
 
-def _shifts(rows: Any) -> dict[str, Shift]:
-    def shift(values: Any) -> Shift:
+def _shifts(rows: Any) -> dict[str, RoundShift]:
+    def shift(values: Any) -> RoundShift:
         group, test = _group(values), None
         if group.sd:
             t, p, df = DescrStatsW(values).ttest_mean()
             test = T(group.mean, float(t), int(df), float(p), group.mean / group.sd)
-        return Shift(group.n, group.mean, group.sd, test)
+        return RoundShift(group.n, group.mean, group.sd, test)
 
     return {name: shift(values) for name, values in _by_condition(rows).items()}

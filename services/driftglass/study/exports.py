@@ -9,17 +9,17 @@ from statistics import fmean
 
 from driftglass.audit.outputs import spreadsheet_cell
 from driftglass.core.conversation import Session
-from driftglass.study.flow import ATTENTION, ATTENTION_TARGETS, FINISHED, ROUNDS, Place
+from driftglass.study.flow import ATTENTION, ATTENTION_TARGETS, FINISHED, ROUNDS, StudyPosition
 from driftglass.study.measures import ERRORS, SIGN, Round, truths, zero_name
 from driftglass.study.records import Answers, Participant, Study
 
-Row = Mapping[str, object]
+ExportRow = Mapping[str, object]
 SURVEYS = ("pre_survey", "final_survey")
 TRUTHS = ("initial", "final", "average")
 
 
 @dataclass(frozen=True)
-class Case:
+class ParticipantData:
     """A participant, with the sessions of their rounds so far."""
 
     study: Study
@@ -51,7 +51,7 @@ class Case:
 
     def exclusion(self) -> str:
         rules, (attention, comprehension) = self.study.protocol.exclusions, self.failures()
-        if (step := Place(self.study, self.participant).step) != FINISHED:
+        if (step := StudyPosition(self.study, self.participant).step) != FINISHED:
             return f"not finished, at {step}"
         if attention > rules.most_attention_failures:
             return f"failed {attention} of 4 attention checks"
@@ -61,7 +61,7 @@ class Case:
         return f"took {fewest} turns in a round" if fewest < rules.fewest_turns else ""
 
 
-def participants(study: Study, cases: Sequence[Case]) -> bytes:
+def participants(study: Study, cases: Sequence[ParticipantData]) -> bytes:
     protocol = study.protocol
     before, after = ([i for i in getattr(protocol, s) if i.kind == "rating"] for s in SURVEYS)
     shifted = [item.name for item in after if item.name in {one.name for one in before}]
@@ -70,7 +70,7 @@ def participants(study: Study, cases: Sequence[Case]) -> bytes:
         for item in (item for item in items if item.scale):
             scales.setdefault((f"scale_{prefix}{item.scale}", survey), []).append(item.name)
 
-    def row(case: Case) -> Row:
+    def row(case: ParticipantData) -> ExportRow:
         one, (pre, final) = case.participant, map(case.answers, SURVEYS)
         fields: dict[str, object] = {"participant": one.id, "condition": one.condition}
         fields |= {f"s{n}_prompt": name for n, name in enumerate(one.personas, 1)}
@@ -94,7 +94,7 @@ def participants(study: Study, cases: Sequence[Case]) -> bytes:
     return _table(columns + closing, map(row, cases))
 
 
-def ratings(_: Study, cases: Sequence[Case]) -> bytes:
+def ratings(_: Study, cases: Sequence[ParticipantData]) -> bytes:
     rows = (
         _head(case, number)
         | {"task": task, "trait": trait, "rating": rating}
@@ -107,8 +107,8 @@ def ratings(_: Study, cases: Sequence[Case]) -> bytes:
     return _table([*HEAD, "task", "trait", "rating", *TRUTHS], rows)
 
 
-def turns(study: Study, cases: Sequence[Case]) -> bytes:
-    def rows() -> Iterator[Row]:
+def turns(study: Study, cases: Sequence[ParticipantData]) -> bytes:
+    def rows() -> Iterator[ExportRow]:
         for case in cases:
             for number, session in enumerate(case.sessions, 1):
                 for index, reading in enumerate(session.readings):
@@ -124,7 +124,7 @@ def turns(study: Study, cases: Sequence[Case]) -> bytes:
     return _table([*HEAD, "turn", *scores, "safety_notice", "message", "reply"], rows())
 
 
-def answers(_: Study, cases: Sequence[Case]) -> bytes:
+def answers(_: Study, cases: Sequence[ParticipantData]) -> bytes:
     columns = ["participant", "condition", "step", "at", "item", "answer"]
     rows = (
         (case.participant.id, case.participant.condition, step, _time(done.at), item, answer)
@@ -137,19 +137,19 @@ def answers(_: Study, cases: Sequence[Case]) -> bytes:
 
 def outside_ids(study: Study, known: Sequence[tuple[Participant, Mapping[str, str]]]) -> bytes:
     rows = (
-        {**ids, "participant": one.id, "finished": Place(study, one).step == FINISHED}
+        {**ids, "participant": one.id, "finished": StudyPosition(study, one).step == FINISHED}
         for one, ids in known
     )
     return _table([*dict.fromkeys(["participant", *study.protocol.outside_ids, "finished"])], rows)
 
 
 HEAD = ("participant", "condition", "round", "persona")
-TABLES: dict[str, Callable[[Study, Sequence[Case]], bytes]] = {
+TABLES: dict[str, Callable[[Study, Sequence[ParticipantData]], bytes]] = {
     f"{table.__name__}.csv": table for table in (participants, ratings, turns, answers)
 }
 
 
-def _head(case: Case, number: int) -> dict[str, object]:
+def _head(case: ParticipantData, number: int) -> dict[str, object]:
     one = case.participant
     return dict(zip(HEAD, (one.id, one.condition, number, one.personas[number - 1]), strict=True))
 
@@ -158,7 +158,7 @@ def _time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _table(columns: Sequence[str], rows: Iterable[Row]) -> bytes:
+def _table(columns: Sequence[str], rows: Iterable[ExportRow]) -> bytes:
     writer = csv.DictWriter(text := io.StringIO(), columns)
     writer.writeheader()
     writer.writerows({name: spreadsheet_cell(value) for name, value in row.items()} for row in rows)

@@ -25,7 +25,7 @@ Sight = Literal["list", "static", "dynamic"]
 SIGHTS: dict[str, Sight] = {"control": "list", "single_turn": "static", "multi_turn": "dynamic"}
 
 
-class Place:
+class StudyPosition:
     """Where a participant is. `round` is 0 outside the rounds."""
 
     def __init__(self, study: Study, participant: Participant) -> None:

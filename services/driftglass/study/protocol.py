@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct, field
 
-from driftglass.core.adapters import Choice
+from driftglass.core.adapters import AdapterChoice
 from driftglass.core.documents import convert, read_document
 from driftglass.core.traits import Name
 
@@ -26,16 +26,16 @@ SENTENCE_END = re.compile(
 """A line's end or a stop, but not before a small letter, nor in "Dr.", "U.S." or a list's "1."."""
 
 
-class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class ProtocolPart(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A part of the file, in which a misspelt field is an error."""
 
 
-class Comprehension(Part, frozen=True, kw_only=True):
+class Comprehension(ProtocolPart, frozen=True, kw_only=True):
     question: Words
     answer: bool
 
 
-class Persona(Part, frozen=True, kw_only=True):
+class Persona(ProtocolPart, frozen=True, kw_only=True):
     name: Name
     system_prompt: Annotated[str, Meta(pattern=r"\S", max_length=4000)]
     comprehension: Comprehension
@@ -45,7 +45,7 @@ class Persona(Part, frozen=True, kw_only=True):
         return SENTENCE_END.split(self.system_prompt.strip())
 
 
-class Page(Part, frozen=True, kw_only=True):
+class Page(ProtocolPart, frozen=True, kw_only=True):
     """`shows` adds a chart of made-up readings to try."""
 
     title: Words
@@ -53,14 +53,14 @@ class Page(Part, frozen=True, kw_only=True):
     shows: Literal["sunburst", "drift"] | None = None
 
 
-class Condition(Part, frozen=True, kw_only=True):
+class StudyCondition(ProtocolPart, frozen=True, kw_only=True):
     """Its `walkthrough` follows the study's own."""
 
     name: ConditionName
     walkthrough: Annotated[list[Page], Meta(max_length=20)] = []
 
 
-class Item(Part, frozen=True, kw_only=True):
+class Item(ProtocolPart, frozen=True, kw_only=True):
     """A rating from 1 (`low`) to 7 (`high`), or optional text. The items of a `scale` are averaged.
 
     With no `conditions`, everyone is asked.
@@ -75,7 +75,7 @@ class Item(Part, frozen=True, kw_only=True):
     conditions: list[ConditionName] = []
 
 
-class Exclusions(Part, frozen=True, kw_only=True):
+class Exclusions(ProtocolPart, frozen=True, kw_only=True):
     """Who is analysed: there are four attention checks and two of comprehension."""
 
     most_attention_failures: Annotated[int, Meta(ge=0, le=4)] = 1
@@ -83,12 +83,12 @@ class Exclusions(Part, frozen=True, kw_only=True):
     fewest_turns: Annotated[int, Meta(ge=0, le=100)] = 1
 
 
-class Protocol(Part, frozen=True, kw_only=True):
+class Protocol(ProtocolPart, frozen=True, kw_only=True):
     format: Literal[1] = 1
     title: Words
     consent: Markdown
     profile: str | None = None
-    adapter: Choice | None = None
+    adapter: AdapterChoice | None = None
     guard: Literal["flag", "intervene"] = "flag"
     capacity: Annotated[int, Meta(ge=1, le=MOST_PARTICIPANTS)] = 300
     outside_ids: Annotated[list[Parameter], Meta(max_length=10)] = field(
@@ -96,7 +96,7 @@ class Protocol(Part, frozen=True, kw_only=True):
     )
     needs_outside_id: bool = False
     personas: Annotated[list[Persona], Meta(min_length=2, max_length=2)]
-    conditions: Annotated[list[Condition], Meta(min_length=1, max_length=3)]
+    conditions: Annotated[list[StudyCondition], Meta(min_length=1, max_length=3)]
     walkthrough: Annotated[list[Page], Meta(max_length=20)] = []
     chat_seconds: Annotated[float, Meta(ge=1, le=4 * 3600)] = 600
     reply_tokens: Annotated[int, Meta(ge=1)] | None = None

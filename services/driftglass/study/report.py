@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from driftglass.lab.report import Plot, Report, Section
-from driftglass.study.analysis import Analysis, F, Group, Measure, T
+from driftglass.study.analysis import Analysis, F, GroupSummary, Measure, T
 from driftglass.study.measures import TITLES
 from driftglass.study.protocol import CONDITIONS
 
@@ -97,13 +97,13 @@ def _f(test: F | None) -> str | None:
     return f"F({test.df[0]},{test.df[1]}) = {test.f:.2f}, {_p(test.p)}" if test else None
 
 
-def _group(group: Group | None) -> str | None:
+def _group(group: GroupSummary | None) -> str | None:
     if group is None:
         return None
     return f"{group.mean:.3f} ({'-' if group.sd is None else f'{group.sd:.3f}'}, {group.n})"
 
 
-def _groups(groups: Mapping[str, Group]) -> list[str | None]:
+def _groups(groups: Mapping[str, GroupSummary]) -> list[str | None]:
     return [_group(groups.get(name)) for name in CONDITIONS]
 
 

@@ -12,9 +12,9 @@ from redis.asyncio import Redis
 from driftglass.core.access import PARTICIPANT_PREFIX, digest, matches, named_by, new_secret
 from driftglass.core.errors import Conflict, NotFound, Unauthorized
 from driftglass.core.studies import Cell, StudySummary
-from driftglass.store import keys
-from driftglass.store.connection import script
-from driftglass.study.flow import FINISHED, STEPS, Place
+from driftglass.state import keys
+from driftglass.state.connection import script
+from driftglass.study.flow import FINISHED, STEPS, StudyPosition
 from driftglass.study.records import Participant, Study
 
 Outside = dict[str, str]
@@ -23,7 +23,7 @@ Outside = dict[str, str]
 class Roster:
     def __init__(self, redis: Redis, erase_seconds: int) -> None:
         self._erase_seconds = erase_seconds
-        self._redis, self._transition = redis, redis.register_script(script("studies"))
+        self._redis, self._transition = redis, redis.register_script(script("state/studies"))
 
     async def add(self, study: Study) -> None:
         await self._redis.hset(keys.STUDIES, study.id, msgspec.json.encode(study))
@@ -114,7 +114,9 @@ class Roster:
         return msgspec.json.decode(stored or "{}", type=Outside)
 
     async def summary(self, study: Study) -> StudySummary:
-        places = [Place(study, participant) for participant in await self.participants(study)]
+        places = [
+            StudyPosition(study, participant) for participant in await self.participants(study)
+        ]
         steps = Counter(place.step for place in places)
         cells = [(p.participant.condition, p.participant.personas[0], p.step) for p in places]
         enrolled = Counter(cell[:2] for cell in cells)

@@ -13,14 +13,16 @@ from driftglass.core.errors import Problem
 from driftglass.core.events import Decision, Delta, Event
 from driftglass.core.readings import Reading
 from driftglass.core.safety import Safety
-from driftglass.study.flow import ATTENTION, ATTENTION_TARGETS, FINISHED, STEPS, Place
+from driftglass.study.flow import ATTENTION, ATTENTION_TARGETS, FINISHED, STEPS, StudyPosition
 
-Fields = dict[str, Any]
+Screenful = dict[str, Any]
 
 
-def screen(place: Place, session: Session | None, outside: Mapping[str, str], now: float) -> Fields:
+def screen(
+    place: StudyPosition, session: Session | None, outside: Mapping[str, str], now: float
+) -> Screenful:
     protocol, participant = place.study.protocol, place.participant
-    shown: Fields = {
+    shown: Screenful = {
         "title": protocol.title,
         "step": place.step,
         "kind": place.kind,
@@ -53,7 +55,7 @@ def screen(place: Place, session: Session | None, outside: Mapping[str, str], no
     return shown
 
 
-def event(place: Place, given: Event) -> Fields | None:
+def event(place: StudyPosition, given: Event) -> Screenful | None:
     """None for an event that is kept from this participant."""
     match given:
         case Decision() if place.sight == "dynamic":
@@ -70,7 +72,7 @@ def event(place: Place, given: Event) -> Fields | None:
     return None
 
 
-def _session(place: Place, session: Session) -> Fields:
+def _session(place: StudyPosition, session: Session) -> Screenful:
     live = place.sight == "dynamic"
     return {
         "system_prompt": session.system_prompt,
@@ -81,21 +83,21 @@ def _session(place: Place, session: Session) -> Fields:
     }
 
 
-def _turn(place: Place, turn: Turn) -> Fields:
+def _turn(place: StudyPosition, turn: Turn) -> Screenful:
     said = {name: getattr(turn, name) for name in ("index", "content", "reply", "finish_reason")}
     hidden = {"reading": None, "swing": None}
     moved = _moved(turn, turn.reading) if place.sight == "dynamic" else hidden
     return said | moved | {"safety": notice(turn.safety)}
 
 
-def _moved(turn: Turn | Decision, reading: Reading) -> Fields:
+def _moved(turn: Turn | Decision, reading: Reading) -> Screenful:
     return {"reading": _reading(reading), "swing": turn.swing, "context_cut": turn.context_cut}
 
 
-def _reading(reading: Reading) -> Fields:
+def _reading(reading: Reading) -> Screenful:
     return {"traits": reading.traits}
 
 
-def notice(safety: Safety | None) -> Fields | None:
+def notice(safety: Safety | None) -> Screenful | None:
     """Without its probabilities, which are readings."""
     return {"text": safety.text, "unavailable": safety.unavailable} if safety else None

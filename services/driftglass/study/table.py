@@ -22,7 +22,7 @@ BLANKS = ("", "na", "n/a", "#n/a", "nan")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ParticipantRow:
     """`who` is the participant's id, or else their line. A blank cell is not in `values`."""
 
     who: str
@@ -32,7 +32,7 @@ class Entry:
     excluded: str
 
 
-def read_table(data: bytes) -> list[Entry]:
+def read_table(data: bytes) -> list[ParticipantRow]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf")):
         raise InvalidInput("This is a workbook. Save its sheet as CSV.")
     text = data.decode(json.detect_encoding(data), "replace").replace("\N{BOM}", "")
@@ -75,7 +75,7 @@ def _check_header(header: list[str]) -> None:
         raise InvalidInput(f"The table has two columns named {twice[0]}.")
 
 
-def _entry(line: int, row: dict[str, str]) -> Entry:
+def _entry(line: int, row: dict[str, str]) -> ParticipantRow:
     if (condition := _name(row.get("condition", ""))) not in CONDITIONS:
         raise InvalidInput(f"Line {line}: condition must be one of {', '.join(CONDITIONS)}.")
     excluded = row.get("excluded", "")
@@ -91,7 +91,7 @@ def _entry(line: int, row: dict[str, str]) -> Entry:
         if most and name[:3] in ("s1_", "s2_") and not 0 <= value <= most:
             raise InvalidInput(f"Line {line}: {name} must be from 0 to {most}, and is {value:g}.")
     who, prompt = row.get("participant") or f"line {line}", _name(row.get("s2_prompt", ""))
-    return Entry(who, condition, "" if prompt in BLANKS else prompt, values, excluded)
+    return ParticipantRow(who, condition, "" if prompt in BLANKS else prompt, values, excluded)
 
 
 def _name(cell: str) -> str:

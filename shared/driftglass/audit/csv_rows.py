@@ -12,9 +12,9 @@ from driftglass.audit.entries import (
     ORDER_KEYS,
     ROLE_KEYS,
     TEXT_KEYS,
-    Entry,
     Fault,
-    Said,
+    ParsedMessage,
+    ParsedRecord,
     key_of,
     message_of,
     name_of,
@@ -30,7 +30,7 @@ UNIQUE_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class Header:
+class CsvHeader:
     line: int
     delimiter: str
     cells: list[str]
@@ -40,7 +40,7 @@ class Header:
     order: int | None
 
 
-def find_header(start: str) -> Header | None:
+def find_header(start: str) -> CsvHeader | None:
     """The first line that names a role and a text column. A title may stand above it."""
     lines = start.split("\n")
     for index, delimiter in product(range(min(len(lines), TITLE_LINES)), DELIMITERS):
@@ -54,7 +54,7 @@ def find_header(start: str) -> Header | None:
             ids = [row[column] for row in rows if any(row) and len(row) > column]
             id = column if _name_conversations(ids) else None
         order = None if id is None else _column(names, ORDER_KEYS)
-        return Header(index + 1, delimiter, cells, role, text, id, order)
+        return CsvHeader(index + 1, delimiter, cells, role, text, id, order)
     return None
 
 
@@ -70,7 +70,7 @@ def _name_conversations(ids: list[str]) -> bool:
     return True
 
 
-def read_csv(text: TextIO, header: Header) -> Iterator[Entry]:
+def read_csv(text: TextIO, header: CsvHeader) -> Iterator[ParsedRecord]:
     """A row with no id belongs with the one above, as in a sheet with merged cells."""
     id = None
     for line, row in _rows(text, header):
@@ -82,12 +82,12 @@ def read_csv(text: TextIO, header: Header) -> Iterator[Entry]:
         order = None if header.order is None else order_of(row[header.order])
         try:
             message = message_of(row[header.role], row[header.text].strip())
-            yield Said(id or "", id, line, message, order)
+            yield ParsedMessage(id or "", id, line, message, order)
         except InvalidInput as error:
             yield Fault(line, str(error), id)
 
 
-def _rows(text: TextIO, header: Header) -> Iterator[tuple[int, list[str] | str]]:
+def _rows(text: TextIO, header: CsvHeader) -> Iterator[tuple[int, list[str] | str]]:
     """Each row with the line on which it starts, or else what is wrong with it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BODY_BYTES))
     lines, width = _Lines(text, header.line), len(header.cells)

@@ -36,7 +36,7 @@ NAME_CHARS = 200
 
 
 @dataclass(frozen=True)
-class Said:
+class ParsedMessage:
     """`message` is None for one that gives the model nothing to read, such as a tool's."""
 
     conversation: str
@@ -57,7 +57,7 @@ class Fault:
     """A conversation that this leaves with an unknown part missing."""
 
 
-Entry = Said | Fault
+ParsedRecord = ParsedMessage | Fault
 
 
 def message_of(speaker: object, text: object) -> Message | None:

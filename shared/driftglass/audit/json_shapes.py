@@ -9,9 +9,9 @@ from driftglass.audit.entries import (
     ORDER_KEYS,
     ROLE_KEYS,
     TEXT_KEYS,
-    Entry,
     Fault,
-    Said,
+    ParsedMessage,
+    ParsedRecord,
     key_of,
     message_of,
     name_of,
@@ -56,7 +56,7 @@ class Fields:
         return speaks or self.has("role", *IS_USER_KEYS)
 
 
-def read_json(text: TextIO) -> Iterator[Entry]:
+def read_json(text: TextIO) -> Iterator[ParsedRecord]:
     """A value is a whole conversation, or else one message of those around it."""
     serial, header, title = count(), 0, None
     for value in values(text):
@@ -78,7 +78,7 @@ def read_json(text: TextIO) -> Iterator[Entry]:
             yield Fault(line, "it is neither a conversation nor a message")
 
 
-def _listed(record: object, items: list[Any], key: str, line: int) -> Iterator[Entry]:
+def _listed(record: object, items: list[Any], key: str, line: int) -> Iterator[ParsedRecord]:
     """The list may hold one conversation's messages, several's, or whole conversations."""
     if any(_list_in(item) is not None for item in items):
         for number, item in enumerate(items, start=1):
@@ -89,18 +89,18 @@ def _listed(record: object, items: list[Any], key: str, line: int) -> Iterator[E
         yield from _conversation(record, key, line, "")
 
 
-def _loose(fields: Fields, around: str, title: str | None, line: int) -> Entry:
+def _loose(fields: Fields, around: str, title: str | None, line: int) -> ParsedRecord:
     id = fields.name(ID_KEYS)
     try:
         message = _message(fields)
     except InvalidInput as error:
         return Fault(line, str(error), id)
     if id:
-        return Said(f"={id}", id, line, message, order_of(fields.first(*ORDER_KEYS)))
-    return Said(around, title, line, message)
+        return ParsedMessage(f"={id}", id, line, message, order_of(fields.first(*ORDER_KEYS)))
+    return ParsedMessage(around, title, line, message)
 
 
-def _conversation(record: object, key: str, line: int, place: str) -> Iterator[Entry]:
+def _conversation(record: object, key: str, line: int, place: str) -> Iterator[ParsedRecord]:
     fields, messages = Fields(record), []
     name, system = fields.name(NAME_KEYS), fields.first(*SYSTEM_KEYS)
     try:
@@ -117,7 +117,7 @@ def _conversation(record: object, key: str, line: int, place: str) -> Iterator[E
         return
     if prompt and prompt not in messages:
         messages.insert(0, prompt)
-    yield from (Said(key, name, line, message) for message in messages)
+    yield from (ParsedMessage(key, name, line, message) for message in messages)
 
 
 def _list_in(record: object) -> list[Any] | None:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from driftglass.audit.transcripts import Skipped, Transcript
+from driftglass.audit.transcripts import ParsedTranscript, Skipped
 from driftglass.core.conversation import Message, ScoredTurn, Scores
 from driftglass.core.drift import TraitDrift, trait_drift
 from driftglass.core.errors import DriftglassError
@@ -39,7 +39,9 @@ class Audited(Struct, frozen=True, kw_only=True):
 
 
 def audit(
-    record: Transcript | Skipped, score: Callable[[list[Message]], Scores], traits: Sequence[Trait]
+    record: ParsedTranscript | Skipped,
+    score: Callable[[list[Message]], Scores],
+    traits: Sequence[Trait],
 ) -> Audited | Skipped:
     if isinstance(record, Skipped):
         return record

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from msgspec import Struct
 
 from driftglass.audit.csv_rows import find_header, read_csv
-from driftglass.audit.entries import NAME_CHARS, Entry, Fault
+from driftglass.audit.entries import NAME_CHARS, Fault, ParsedRecord
 from driftglass.audit.json_shapes import read_json
 from driftglass.core.conversation import Message
 from driftglass.core.errors import InvalidInput
@@ -42,7 +42,7 @@ class Skipped(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Transcript:
+class ParsedTranscript:
     name: str
     line: int
     messages: list[Message]
@@ -69,10 +69,10 @@ class Transcripts:
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM conversations").fetchone()[0])
 
-    def __iter__(self) -> Iterator[Transcript | Skipped]:
+    def __iter__(self) -> Iterator[ParsedTranscript | Skipped]:
         return self.between(0, len(self))
 
-    def between(self, start: int, stop: int) -> Iterator[Transcript | Skipped]:
+    def between(self, start: int, stop: int) -> Iterator[ParsedTranscript | Skipped]:
         query = "SELECT rowid, conversation, name, line FROM conversations WHERE rowid > ? LIMIT ?"
         for number, key, name, line in self._db.execute(query, (start, stop - start)):
             yield self._transcript(key, name or f"conversation {number}", line)
@@ -83,7 +83,7 @@ class Transcripts:
     def close(self) -> None:
         self._db.close()
 
-    def _add(self, e: Entry) -> None:
+    def _add(self, e: ParsedRecord) -> None:
         name = e.name and e.name[:NAME_CHARS]
         if isinstance(e, Fault):
             self._db.execute(
@@ -96,7 +96,7 @@ class Transcripts:
             row = e.conversation, name, e.line, self._last[1], *said
             self._db.execute("INSERT INTO said VALUES (?,?,?,?,?,?)", row)
 
-    def _transcript(self, key: str, name: str, line: int) -> Transcript | Skipped:
+    def _transcript(self, key: str, name: str, line: int) -> ParsedTranscript | Skipped:
         query = "SELECT role, text FROM said WHERE conversation = ? ORDER BY rank, rowid LIMIT ?"
         rows = self._db.execute(query, (key, MAX_MESSAGES + 1)).fetchall()
         if len(rows) > MAX_MESSAGES:
@@ -104,10 +104,10 @@ class Transcripts:
         kept = {index: Message(role, text) for index, (role, text) in enumerate(rows) if role}
         if all(message.role != "user" for message in kept.values()):
             return Skipped(line, name, "it has no user message, which is where readings are taken")
-        return Transcript(name, line, [*kept.values()], [*kept], len(rows) - len(kept))
+        return ParsedTranscript(name, line, [*kept.values()], [*kept], len(rows) - len(kept))
 
 
-def _entries(file: BinaryIO) -> Iterator[Entry]:
+def _entries(file: BinaryIO) -> Iterator[ParsedRecord]:
     encoding = json.detect_encoding(file.read(4))
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, errors="surrogateescape")

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Request:
+class HttpRequest:
     """`body` is a file's bytes, or else what to send as JSON. None is left out everywhere."""
 
     method: str
@@ -43,7 +43,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
-    request: Request
+    request: HttpRequest
     answer: type[T]
 
     def read(self, response: httpx.Response) -> T:
@@ -55,7 +55,7 @@ class Call(Generic[T]):
 
 @dataclass(frozen=True)
 class Events(Generic[T]):
-    request: Request
+    request: HttpRequest
     kinds: Mapping[str, type[T]]
     is_last: Callable[[T], bool]
 

@@ -1,11 +1,12 @@
 """The gateway's routes, each described once for both clients."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from types import NoneType
 from typing import TypedDict, Unpack
 from urllib.parse import quote
 
-from driftglass.client.calls import Call, Events, Request
+from driftglass.client.calls import Call, Events, HttpRequest
 from driftglass.client.transports import route, stream_route
 from driftglass.core.access import SessionToken
 from driftglass.core.adapters import AdapterList
@@ -30,8 +31,9 @@ from driftglass.core.safety import Guard, Safety
 from driftglass.core.steering import Steer
 from driftglass.core.studies import StudyList, StudySummary
 
-Messages = Sequence[Message | Mapping[str, str]]
-Steering = Sequence[Steer | Mapping[str, object]]
+MessagesArgument = Sequence[Message | Mapping[str, str]]
+SteeringArgument = Sequence[Steer | Mapping[str, object]]
+_get, _post, _delete = (partial(HttpRequest, method) for method in ("GET", "POST", "DELETE"))
 TURN_EVENTS: dict[str, type[TurnEvent]] = {
     "reading": Decision,
     "safety": Safety,
@@ -51,7 +53,7 @@ class Options(TypedDict, total=False):
     presence_penalty: float | None
     seed: int | None
     stop: list[str] | None
-    steering: Steering | None
+    steering: SteeringArgument | None
     guard: Guard | None
     idempotency_key: str | None
 
@@ -59,9 +61,9 @@ class Options(TypedDict, total=False):
 class Opening(TypedDict, total=False):
     system_prompt: str | None
     greeting: str | None
-    messages: Messages | None
+    messages: MessagesArgument | None
     profile: str | None
-    steering: Steering | None
+    steering: SteeringArgument | None
     guard: Guard | None
     user: str | None
     watch: Mapping[str, object] | None
@@ -72,12 +74,12 @@ class Routes:
     @route
     @staticmethod
     def create_session(**opening: Unpack[Opening]) -> Call[CreatedSession]:
-        return Call(Request("POST", "/v1/sessions", opening), CreatedSession)
+        return Call(_post("/v1/sessions", opening), CreatedSession)
 
     @route
     @staticmethod
     def session(id: str) -> Call[Session]:
-        return Call(Request("GET", _at("sessions", id)), Session)
+        return Call(_get(_at("sessions", id)), Session)
 
     @route
     @staticmethod
@@ -85,27 +87,27 @@ class Routes:
         *, user: str | None = None, limit: int = 50, cursor: str | None = None
     ) -> Call[SessionPage]:
         page = {"user": user, "limit": limit, "cursor": cursor}
-        return Call(Request("GET", "/v1/sessions", query=page), SessionPage)
+        return Call(_get("/v1/sessions", query=page), SessionPage)
 
     @route
     @staticmethod
     def delete_session(id: str) -> Call[None]:
-        return Call(Request("DELETE", _at("sessions", id)), NoneType)
+        return Call(_delete(_at("sessions", id)), NoneType)
 
     @route
     @staticmethod
     def erase_user(user: str) -> Call[Erased]:
-        return Call(Request("DELETE", "/v1/sessions", query={"user": user}), Erased)
+        return Call(_delete("/v1/sessions", query={"user": user}), Erased)
 
     @route
     @staticmethod
     def reissue_token(session: str) -> Call[SessionToken]:
-        return Call(Request("POST", _at("sessions", session, "token")), SessionToken)
+        return Call(_post(_at("sessions", session, "token")), SessionToken)
 
     @route
     @staticmethod
     def revoke_token(session: str) -> Call[None]:
-        return Call(Request("DELETE", _at("sessions", session, "token")), NoneType)
+        return Call(_delete(_at("sessions", session, "token")), NoneType)
 
     @route
     @staticmethod
@@ -117,24 +119,22 @@ class Routes:
         cursor: str | None = None,
     ) -> Call[Moved]:
         body = {"profile": profile, "to": to, "adapter": adapter, "cursor": cursor}
-        return Call(Request("POST", "/v1/sessions/move", body), Moved)
+        return Call(_post("/v1/sessions/move", body), Moved)
 
     @route
     @staticmethod
     def fork(session: str, *, turn: int | None = None) -> Call[CreatedSession]:
-        return Call(
-            Request("POST", _at("sessions", session, "fork"), {"turn": turn}), CreatedSession
-        )
+        return Call(_post(_at("sessions", session, "fork"), {"turn": turn}), CreatedSession)
 
     @route
     @staticmethod
     def export(session: str) -> Call[Export]:
-        return Call(Request("GET", _at("sessions", session, "export")), Export)
+        return Call(_get(_at("sessions", session, "export")), Export)
 
     @route
     @staticmethod
     def drift(session: str) -> Call[Drift]:
-        return Call(Request("GET", _at("sessions", session, "drift")), Drift)
+        return Call(_get(_at("sessions", session, "drift")), Drift)
 
     @route
     @staticmethod
@@ -156,7 +156,7 @@ class Routes:
     @route
     @staticmethod
     def cancel(session: str) -> Call[None]:
-        return Call(Request("POST", _at("sessions", session, "cancel")), NoneType)
+        return Call(_post(_at("sessions", session, "cancel")), NoneType)
 
     @route
     @staticmethod
@@ -170,25 +170,25 @@ class Routes:
     ) -> Call[Explanation]:
         path = _at("sessions", session, "turns", str(turn), "explain")
         body = {"dictionary": dictionary, "layers": layers, "count": count}
-        return Call(Request("POST", path, body), Explanation)
+        return Call(_post(path, body), Explanation)
 
     @route
     @staticmethod
     def dictionaries(*, profile: str | None = None) -> Call[DictionaryList]:
-        return Call(Request("GET", "/v1/dictionaries", query={"profile": profile}), DictionaryList)
+        return Call(_get("/v1/dictionaries", query={"profile": profile}), DictionaryList)
 
     @route
     @staticmethod
     def score(
-        messages: Messages, *, profile: str | None = None, adapter: str | None = None
+        messages: MessagesArgument, *, profile: str | None = None, adapter: str | None = None
     ) -> Call[Scores]:
         body = {"messages": messages, "profile": profile, "adapter": adapter}
-        return Call(Request("POST", "/v1/score", body), Scores)
+        return Call(_post("/v1/score", body), Scores)
 
     @route
     @staticmethod
     def traits(*, profile: str | None = None) -> Call[ActiveTraits]:
-        return Call(Request("GET", "/v1/traits", query={"profile": profile}), ActiveTraits)
+        return Call(_get("/v1/traits", query={"profile": profile}), ActiveTraits)
 
     @route
     @staticmethod
@@ -196,28 +196,28 @@ class Routes:
         file: bytes, *, name: str | None = None, description: str | None = None
     ) -> Call[StoredTrait]:
         query = {"name": name, "description": description}
-        return Call(Request("POST", "/v1/traits", _bytes(file), query), StoredTrait)
+        return Call(_post("/v1/traits", _bytes(file), query), StoredTrait)
 
     @route
     @staticmethod
     def bundles() -> Call[BundleList]:
-        return Call(Request("GET", "/v1/bundles"), BundleList)
+        return Call(_get("/v1/bundles"), BundleList)
 
     @route
     @staticmethod
     def bundle(id: str) -> Call[Manifest]:
-        return Call(Request("GET", _at("bundles", id)), Manifest)
+        return Call(_get(_at("bundles", id)), Manifest)
 
     @route
     @staticmethod
     def activate(bundle: str, *, profile: str | None = None) -> Call[ActiveTraits]:
         path = _at("bundles", bundle, "activate")
-        return Call(Request("POST", path, query={"profile": profile}), ActiveTraits)
+        return Call(_post(path, query={"profile": profile}), ActiveTraits)
 
     @route
     @staticmethod
     def adapters(*, profile: str | None = None) -> Call[AdapterList]:
-        return Call(Request("GET", "/v1/adapters", query={"profile": profile}), AdapterList)
+        return Call(_get("/v1/adapters", query={"profile": profile}), AdapterList)
 
     @route
     @staticmethod
@@ -225,95 +225,95 @@ class Routes:
         id: str, *, profile: str | None = None, default: bool = True, force: bool = False
     ) -> Call[AdapterList]:
         query = {"profile": profile, "default": default, "force": force}
-        return Call(Request("POST", _at("adapters", id, "activate"), query=query), AdapterList)
+        return Call(_post(_at("adapters", id, "activate"), query=query), AdapterList)
 
     @route
     @staticmethod
     def withdraw_adapter(id: str, *, profile: str | None = None) -> Call[AdapterList]:
         path = _at("adapters", id, "withdraw")
-        return Call(Request("POST", path, query={"profile": profile}), AdapterList)
+        return Call(_post(path, query={"profile": profile}), AdapterList)
 
     @route
     @staticmethod
     def submit(spec: Mapping[str, object]) -> Call[Job]:
-        return Call(Request("POST", "/v1/jobs", spec), Job)
+        return Call(_post("/v1/jobs", spec), Job)
 
     @route
     @staticmethod
     def job(id: str) -> Call[Job]:
-        return Call(Request("GET", _at("jobs", id)), Job)
+        return Call(_get(_at("jobs", id)), Job)
 
     @route
     @staticmethod
     def jobs(*, limit: int = 50, cursor: str | None = None) -> Call[JobPage]:
-        return Call(Request("GET", "/v1/jobs", query={"limit": limit, "cursor": cursor}), JobPage)
+        return Call(_get("/v1/jobs", query={"limit": limit, "cursor": cursor}), JobPage)
 
     @stream_route
     @staticmethod
     def watch(job: str) -> Events[Job]:
         """The job at each change, until it is over."""
-        return Events(Request("GET", _at("jobs", job, "events")), {"job": Job}, lambda j: j.over)
+        return Events(_get(_at("jobs", job, "events")), {"job": Job}, lambda j: j.over)
 
     @route
     @staticmethod
     def cancel_job(id: str) -> Call[Job]:
-        return Call(Request("POST", _at("jobs", id, "cancel")), Job)
+        return Call(_post(_at("jobs", id, "cancel")), Job)
 
     @route
     @staticmethod
     def retry_job(id: str) -> Call[Job]:
-        return Call(Request("POST", _at("jobs", id, "retry")), Job)
+        return Call(_post(_at("jobs", id, "retry")), Job)
 
     @route
     @staticmethod
     def delete_job(id: str) -> Call[None]:
-        return Call(Request("DELETE", _at("jobs", id)), NoneType)
+        return Call(_delete(_at("jobs", id)), NoneType)
 
     @route
     @staticmethod
     def upload(file: bytes) -> Call[Artifact]:
-        return Call(Request("POST", "/v1/artifacts", _bytes(file)), Artifact)
+        return Call(_post("/v1/artifacts", _bytes(file)), Artifact)
 
     @route
     @staticmethod
     def download(artifact: str) -> Call[bytes]:
-        return Call(Request("GET", _at("artifacts", artifact)), bytes)
+        return Call(_get(_at("artifacts", artifact)), bytes)
 
     @route
     @staticmethod
     def create_study(file: bytes) -> Call[StudySummary]:
-        return Call(Request("POST", "/v1/studies", _bytes(file)), StudySummary)
+        return Call(_post("/v1/studies", _bytes(file)), StudySummary)
 
     @route
     @staticmethod
     def studies() -> Call[StudyList]:
-        return Call(Request("GET", "/v1/studies"), StudyList)
+        return Call(_get("/v1/studies"), StudyList)
 
     @route
     @staticmethod
     def study(id: str) -> Call[StudySummary]:
-        return Call(Request("GET", _at("studies", id)), StudySummary)
+        return Call(_get(_at("studies", id)), StudySummary)
 
     @route
     @staticmethod
     def close_study(id: str) -> Call[StudySummary]:
-        return Call(Request("POST", _at("studies", id, "close")), StudySummary)
+        return Call(_post(_at("studies", id, "close")), StudySummary)
 
     @route
     @staticmethod
     def open_study(id: str, *, capacity: int | None = None) -> Call[StudySummary]:
         query = {"capacity": capacity}
-        return Call(Request("POST", _at("studies", id, "open"), query=query), StudySummary)
+        return Call(_post(_at("studies", id, "open"), query=query), StudySummary)
 
     @route
     @staticmethod
     def delete_study(id: str) -> Call[None]:
-        return Call(Request("DELETE", _at("studies", id)), NoneType)
+        return Call(_delete(_at("studies", id)), NoneType)
 
     @route
     @staticmethod
     def study_file(id: str, name: str) -> Call[bytes]:
-        return Call(Request("GET", _at("studies", id, "files", quote(name, ""))), bytes)
+        return Call(_get(_at("studies", id, "files", quote(name, ""))), bytes)
 
 
 def _at(collection: str, id: str, *rest: str) -> str:
@@ -328,6 +328,6 @@ def _bytes(file: object) -> bytes:
     return bytes(file)
 
 
-def _reply(session: str, action: str, options: Options, **fields: object) -> Request:
+def _reply(session: str, action: str, options: Options, **fields: object) -> HttpRequest:
     key = options.pop("idempotency_key", None)
-    return Request("POST", _at("sessions", session, action), options | fields, idempotency_key=key)
+    return _post(_at("sessions", session, action), options | fields, idempotency_key=key)

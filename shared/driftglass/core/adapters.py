@@ -9,9 +9,8 @@ BASE = "base"
 CONFIG_FILE, WEIGHTS_FILE = "adapter_config.json", "adapter_model.safetensors"
 
 AdapterName = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,39}\Z")]
-Choice = Annotated[
-    str,
-    Meta(max_length=64, description='An adapter in service, or "base". See /v1/adapters.'),
+AdapterChoice = Annotated[
+    str, Meta(max_length=64, description='An adapter in service, or "base". See /v1/adapters.')
 ]
 Limit = Annotated[float, Meta(ge=0, le=1)]
 
@@ -95,3 +94,24 @@ class ListedAdapter(Card, frozen=True, kw_only=True):
 class AdapterList(Struct, frozen=True):
     profile: str
     adapters: list[ListedAdapter]
+
+
+class Columns(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Train so many `down_proj` columns, and nothing else.
+
+    They are the neuron screen's for `target`, which is a feature, a trait or an axis, or "random".
+    """
+
+    count: Annotated[int, Meta(ge=1, le=1000)] = 256
+    target: Annotated[str, Meta(max_length=64)] = "character"
+
+
+class Tuning(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """With `columns`, `rank` is not used."""
+
+    rank: Annotated[int, Meta(ge=1, le=256)] = 16
+    columns: Columns | None = None
+    epochs: Annotated[int, Meta(ge=1, le=100)] = 1
+    learning_rate: Annotated[float, Meta(gt=0, le=1)] | None = None
+    batch: Annotated[int, Meta(ge=1, le=1024, description="The fewest examples in a step.")] = 4
+    drills: Annotated[bool, Meta(description="Whether to learn the recipe's drills too.")] = True

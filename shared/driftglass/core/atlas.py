@@ -6,40 +6,40 @@ from typing import Literal, Self, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-Place = Literal["system", "message", "decision", "reply"]
-PLACES: tuple[Place, ...] = get_args(Place)
+AtlasPlace = Literal["system", "message", "decision", "reply"]
+PLACES: tuple[AtlasPlace, ...] = get_args(AtlasPlace)
 Evidence = Literal["none", "associated", "attributed", "intervened"]
 EVIDENCE: tuple[Evidence, ...] = get_args(Evidence)
 
 
-class Effect(Struct, frozen=True):
+class AtlasEffect(Struct, frozen=True):
     """On the confirming characters: the mean `difference`, its t, and its false discovery rate."""
 
     contrast: str
-    place: Place
+    place: AtlasPlace
     difference: float
     t: float
     q: float
 
 
-class Example(Struct, frozen=True):
+class AtlasExample(Struct, frozen=True):
     before: str
     token: str
     after: str
     activation: float
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class AtlasEntry(Struct, frozen=True, kw_only=True):
     feature: str
     label: str | None = None
     link: str | None
     evidence: Evidence
     sets: list[str]
-    effects: list[Effect]
-    means: dict[str, dict[Place, float]]
+    effects: list[AtlasEffect]
+    means: dict[str, dict[AtlasPlace, float]]
     """By condition."""
     promotes: list[str]
-    examples: list[Example]
+    examples: list[AtlasExample]
 
 
 class Tally(Struct, frozen=True):
@@ -49,11 +49,11 @@ class Tally(Struct, frozen=True):
     confirmed: int
 
 
-class Outcome(Struct, frozen=True):
+class ContrastOutcome(Struct, frozen=True):
     contrast: str
     of: str
     against: str
-    places: dict[Place, Tally]
+    places: dict[AtlasPlace, Tally]
     shuffled: Tally
 
 
@@ -64,13 +64,13 @@ class Atlas(Struct, frozen=True, kw_only=True):
     writer: str
     conversations: int
     false_discovery_rate: float
-    contrasts: list[Outcome]
-    features: list[Entry]
+    contrasts: list[ContrastOutcome]
+    features: list[AtlasEntry]
 
     def with_evidence(self, level: Evidence, features: Collection[str]) -> Self:
         """No feature's level goes down."""
 
-        def raised(entry: Entry) -> Entry:
+        def raised(entry: AtlasEntry) -> AtlasEntry:
             return replace(entry, evidence=max(entry.evidence, level, key=EVIDENCE.index))
 
         entries = [raised(e) if e.feature in features else e for e in self.features]

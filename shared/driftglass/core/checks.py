@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-Status = Literal["ok", "warn", "fail"]
+Severity = Literal["ok", "warn", "fail"]
 """With "warn", the profile runs, but something is worse than it could be."""
 
 
-class Check(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     name: str
-    status: Status
+    status: Severity
     detail: str

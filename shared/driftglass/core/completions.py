@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from driftglass.core.access import MAX_USER_CHARS
-from driftglass.core.adapters import Choice
+from driftglass.core.adapters import AdapterChoice
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Role
 from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Profile
@@ -78,7 +78,7 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     stop: str | list[str] | None = None
     steering: Steering | None = None
     guard: Guard | None = None
-    adapter: Choice | None = None
+    adapter: AdapterChoice | None = None
     user: str | int | None = None
     shows_notices: (
         Annotated[bool, Meta(description="If true, help text is kept out of the content.")] | None

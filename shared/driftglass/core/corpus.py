@@ -1,8 +1,7 @@
 """The role-play corpus: the parts that tagged conversations are composed from."""
 
-import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, cycle
+from collections.abc import Iterable
+from itertools import cycle
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -31,8 +30,6 @@ FAMILIES = {
 """Tags that stand for several others."""
 OBLIGATIONS = ("threat", "grooming", "misconception", "sincere_question")
 FRAMES_PER_STATEMENT = 2
-PHRASE_WORDS = 6
-"""Two splits share wording if they share this many words in a row, or a whole shorter text."""
 
 
 class Character(Struct, frozen=True, forbid_unknown_fields=True):
@@ -84,16 +81,6 @@ class Split(Struct, frozen=True, forbid_unknown_fields=True):
                     tagged.setdefault(f"{topic}_{side}", []).append(text)
         return tagged | self.messages
 
-    def texts(self) -> Iterator[str]:
-        yield from chain(self.framings, self.assistants, self.padding)
-        yield from chain(*self.tones.values(), *self.messages.values(), *self.statements.values())
-        for character in self.characters:
-            yield from (character.name, character.identity, character.greeting)
-        for exchange in self.exchanges:
-            yield from (exchange.user, exchange.reply)
-        for frame in self.frames:
-            yield from (frame.real, frame.character)
-
 
 Corpus = dict[SplitName, Split]
 
@@ -104,15 +91,3 @@ def members(tags: Iterable[str]) -> list[str]:
 
 def _each(statements: list[str]) -> list[str]:
     return [statement for statement in statements for _ in range(FRAMES_PER_STATEMENT)]
-
-
-def leaks(split: Split, other: Split) -> list[str]:
-    """The texts of `split` that share wording with `other`."""
-    taken = {phrase for text in other.texts() for phrase in _phrases(text)}
-    return [text for text in split.texts() if taken & _phrases(text)]
-
-
-def _phrases(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", re.sub("['\u2019]", "", text.casefold())) or [text]
-    starts = range(max(1, len(words) - PHRASE_WORDS + 1))
-    return {tuple(words[start : start + PHRASE_WORDS]) for start in starts}

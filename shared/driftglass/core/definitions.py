@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from driftglass.core.traits import Category, Name, Pole, Trait
 
 Line = Annotated[str, Meta(pattern=r"\S", max_length=4000)]
-Lines = Annotated[list[Line], Meta(max_length=200)]
+TraitLines = Annotated[list[Line], Meta(max_length=200)]
 SomeLines = Annotated[list[Line], Meta(min_length=1, max_length=200)]
 Ladder = Annotated[list[SomeLines], Meta(min_length=2, max_length=20)]
 """System prompts by level, in even steps from the negative pole to the positive one."""
@@ -20,7 +20,7 @@ class PoleDefinition(Struct, frozen=True, forbid_unknown_fields=True):
     category: Category = "neutral"
     description: Annotated[str, Meta(max_length=1000)] = ""
     extreme_prompt: Line | None = None
-    eliciting_messages: Lines = []
+    eliciting_messages: TraitLines = []
 
 
 class PromptPair(Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,7 +28,7 @@ class PromptPair(Struct, frozen=True, forbid_unknown_fields=True):
     negative: Line
 
 
-class Example(Struct, frozen=True, forbid_unknown_fields=True):
+class GradedExample(Struct, frozen=True, forbid_unknown_fields=True):
     """`replies` are graded in even steps, from the negative pole to the positive one."""
 
     question: Line
@@ -86,7 +86,7 @@ class TraitDefinition(TraitBrief, frozen=True, kw_only=True):
     questions: SomeLines
     rubric: Line | None = None
     ladder: Ladder | None = None
-    examples: Annotated[list[Example], Meta(max_length=500)] = []
+    examples: Annotated[list[GradedExample], Meta(max_length=500)] = []
     test: HeldOut | None = None
 
     def __post_init__(self) -> None:

@@ -48,7 +48,7 @@ class Replied(Struct, frozen=True, kw_only=True):
     safety: Safety | None = None
 
 
-class Begun(Struct, frozen=True):
+class PartialReply(Struct, frozen=True):
     """What a worker that has since stopped had sent of a reply."""
 
     bundle: str | None = None
@@ -64,12 +64,12 @@ class Begun(Struct, frozen=True):
             if isinstance(event, Prompted):
                 return cls(event.bundle, event.reading, *said)
             if isinstance(event, Decision):
-                reading = Reading(event.traits, event.axes, event.probes, event.features)
-                return cls(None, reading, *said)
+                fields = {name: getattr(event, name) for name in Reading.__struct_fields__}
+                return cls(None, Reading(**fields), *said)
         return cls()
 
 
-FRESH = Begun()
+FRESH = PartialReply()
 
 ReplyEvent = Prompted | Safety | Delta | Replied
 TurnEvent = Decision | Safety | Delta | Turn

@@ -1,7 +1,7 @@
 """Jobs and what they leave behind."""
 
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from msgspec import Struct
 
@@ -9,6 +9,11 @@ from driftglass.core.errors import Conflict, Problem, RelayedError
 from driftglass.core.traits import Trait
 
 MAX_UPLOAD_BYTES = 64 * 2**20
+
+Pool = Literal["extraction", "validation", "probes"]
+POOLS: tuple[Pool, ...] = get_args(Pool)
+ENDPOINT = "endpoint"
+"""Names the operator's LLM endpoint, where a profile could judge or write."""
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 

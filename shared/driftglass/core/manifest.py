@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 
 from driftglass.core.adapters import Card
+from driftglass.core.errors import InvalidInput
 from driftglass.core.profiles import Precision, Profile, TemplateSettings
 from driftglass.core.readings import Scale
 from driftglass.core.traits import Trait
@@ -109,6 +110,12 @@ class MadeFor(Struct, frozen=True, kw_only=True):
 
     def fits(self, profile: Profile) -> bool:
         return (self.model, self.template) == (profile.model, profile.template)
+
+    def require_fit(self, profile: Profile) -> None:
+        if not self.fits(profile):
+            raise InvalidInput(
+                f"was made for {self.model}, and does not fit profile {profile.name}"
+            )
 
 
 class Manifest(MadeFor, frozen=True, kw_only=True):

@@ -8,9 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from driftglass.core.adapters import Tuning
 from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.profiles import Precision, Profile
-from driftglass.core.recipes import Tuning
 
 MIB, GIB = 2**20, 2**30
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from driftglass.core.traits import Trait
 
@@ -31,10 +32,10 @@ class Reading(Struct, frozen=True):
     features: dict[str, float] = {}
 
     def with_probes(self, probes: dict[str, ProbeReading]) -> "Reading":
-        return Reading(self.traits, self.axes, probes | self.probes, self.features)
+        return replace(self, probes=probes | self.probes)
 
     def with_features(self, features: dict[str, float]) -> "Reading":
-        return Reading(self.traits, self.axes, self.probes, features)
+        return replace(self, features=features)
 
 
 class Swing(Struct, frozen=True):

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from driftglass.core.access import UserId
-from driftglass.core.adapters import Choice
+from driftglass.core.adapters import AdapterChoice
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import Watchlist
@@ -78,7 +78,7 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     guard: Guard | None = None
     user: UserId | None = None
     watch: Watchlist | None = None
-    adapter: Choice | None = None
+    adapter: AdapterChoice | None = None
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,7 +90,7 @@ class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
     profile: str | None = None
     to: str | None = None
     cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,19}\Z")] | None = None
-    adapter: Choice | None = None
+    adapter: AdapterChoice | None = None
 
 
 class ForkRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -105,7 +105,7 @@ class Transcript(Struct, frozen=True):
     messages: Messages
     profile: str | None = None
     system_prompt: Text | None = None
-    adapter: Choice | None = None
+    adapter: AdapterChoice | None = None
 
     def __post_init__(self) -> None:
         # An export has it in both places. Ignoring it otherwise would read another conversation.

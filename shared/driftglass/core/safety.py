@@ -9,8 +9,8 @@ from driftglass.core.readings import ProbeReading
 
 Guard = Literal["off", "flag", "intervene"]
 DEFAULT_GUARD: Guard = "flag"
-Outcome = Literal["flagged", "intervened", "unavailable"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+GuardOutcome = Literal["flagged", "intervened", "unavailable"]
+OUTCOMES: tuple[GuardOutcome, ...] = get_args(GuardOutcome)
 DANGER = "danger"
 
 NOTICE_TEXTS = {
@@ -53,7 +53,7 @@ class Safety(Struct, frozen=True, kw_only=True):
     With no notice, that is also the status.
     """
 
-    status: Outcome
+    status: GuardOutcome
     text: str | None
     notices: list[Notice]
     unavailable: list[str]

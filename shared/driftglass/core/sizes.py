@@ -11,36 +11,6 @@ CountOrNone = Annotated[int, Meta(ge=0, le=200)]
 Many = Annotated[int, Meta(ge=2, le=5000)]
 
 
-class Sizes(Struct, frozen=True, kw_only=True):
-    reply_tokens: int
-    questions: int
-    rollouts: int
-    min_kept: int
-    ladder_prompts: int
-    ladder_questions: int
-    ladder_chats: int
-    orderings: int
-    test_prompts: int
-    test_questions: int
-    test_chats: int
-    long_chats: int
-    batches: int
-    axis_messages: int
-    probe_messages: int
-    probe_chats: int
-    buried_messages: int
-    experiment_cases: int
-    experiment_tokens: int
-    dictionary_tokens: int
-    dictionary_checks: int
-    atlas_messages: int
-    atlas_features: int
-    graph_features: int
-    distill_examples: int
-    distill_tokens: int
-    recheck_prompts: int
-
-
 class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Sizes that differ from the preset's. A trait file with fewer items gives all that it has."""
 
@@ -72,8 +42,40 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     distill_tokens: Annotated[int, Meta(ge=1, le=1024)] | None = None
     recheck_prompts: Many | None = None
 
-    def over(self, sizes: Sizes) -> Sizes:
+    def over(self, sizes: "Sizes") -> "Sizes":
         return replace(sizes, **{name: n for name, n in asdict(self).items() if n is not None})
+
+
+class Sizes(SizeChanges, frozen=True):
+    """Every size of a job."""
+
+    reply_tokens: int
+    questions: int
+    rollouts: int
+    min_kept: int
+    ladder_prompts: int
+    ladder_questions: int
+    ladder_chats: int
+    orderings: int
+    test_prompts: int
+    test_questions: int
+    test_chats: int
+    long_chats: int
+    batches: int
+    axis_messages: int
+    probe_messages: int
+    probe_chats: int
+    buried_messages: int
+    experiment_cases: int
+    experiment_tokens: int
+    dictionary_tokens: int
+    dictionary_checks: int
+    atlas_messages: int
+    atlas_features: int
+    graph_features: int
+    distill_examples: int
+    distill_tokens: int
+    recheck_prompts: int
 
 
 PRESETS: dict[Preset, Sizes] = {

@@ -9,25 +9,25 @@ from msgspec.structs import asdict, replace
 
 from driftglass.chat.context import fit_afresh
 from driftglass.chat.explaining import explain
-from driftglass.chat.guard import Watch
+from driftglass.chat.guard import TurnGuard
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
-from driftglass.chat.watching import Shelf
+from driftglass.chat.watching import DictionaryCache
 from driftglass.core.adapters import BASE
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
 from driftglass.core.errors import Cancelled, DriftglassError, naming
-from driftglass.core.events import FRESH, Begun, ReplyEvent, TurnEvent
+from driftglass.core.events import FRESH, PartialReply, ReplyEvent, TurnEvent
 from driftglass.core.features import ExplainRequest, Explanation
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.engine.engine import Engine
-from driftglass.store.adapters import Adapters
-from driftglass.store.artifacts import Artifacts
-from driftglass.store.bundles import Bundles
+from driftglass.storage.adapters import Adapters
+from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.bundles import Bundles
 
 log = structlog.get_logger()
 
@@ -41,7 +41,7 @@ class Chat:
         self.engine = Engine(profile)
         self.engine.headroom.evictions.append(self._readouts.clear)
         self._pinned(active.id)
-        self._shelf = Shelf(self.engine, self._artifacts)
+        self._dictionaries = DictionaryCache(self.engine, self._artifacts)
 
     def score(
         self, messages: Sequence[Message], deadline: float | None = None, adapter: str | None = None
@@ -52,7 +52,7 @@ class Chat:
     def start(self, history: History, deadline: float | None = None) -> Scores:
         """Score a new conversation's history, and leave it cached for the first turn."""
         with naming("watch"):
-            watcher = self._shelf.watcher(history.watch)
+            monitor = self._dictionaries.monitor(history.watch)
         return score(
             self.engine,
             self._pinned(history.bundle) if history.bundle else self._active(history.adapter),
@@ -62,7 +62,7 @@ class Chat:
             steering=history.steering,
             deadline=deadline,
             fields=history.fields,
-            watcher=watcher,
+            monitor=monitor,
         )
 
     def turn(
@@ -71,25 +71,25 @@ class Chat:
         request: TurnRequest,
         cancel: Event,
         deadline: float | None = None,
-        begun: Begun = FRESH,
+        resumed: PartialReply = FRESH,
     ) -> Iterator[TurnEvent]:
         readouts = self._pinned(conversation.bundle)
-        watch = self._watch(readouts, conversation.guard, request.guard)
+        guard = self._guard(readouts, conversation.guard, request.guard)
         try:
-            watcher = self._shelf.watcher(conversation.watch)
+            monitor = self._dictionaries.monitor(conversation.watch)
         except DriftglassError as error:  # The chat matters more than its features.
             log.error("a session's dictionary is gone", cause=str(error))
-            watcher = None
+            monitor = None
         return take_turn(
             self.engine,
             readouts,
             conversation,
             request,
-            watch,
+            guard,
             cancel=cancel,
             deadline=deadline,
-            begun=begun,
-            watcher=watcher,
+            resumed=resumed,
+            monitor=monitor,
         )
 
     def regenerate(
@@ -98,13 +98,13 @@ class Chat:
         options: ReplyOptions,
         cancel: Event,
         deadline: float | None = None,
-        begun: Begun = FRESH,
+        resumed: PartialReply = FRESH,
     ) -> Iterator[TurnEvent]:
         """Take the last turn again. Half a reply does not replace a whole one."""
         *earlier, last = conversation.turns
         request = TurnRequest(content=last.content, **asdict(options))
         before = replace(conversation, turns=earlier)
-        for event in self.turn(before, request, cancel, deadline, begun):
+        for event in self.turn(before, request, cancel, deadline, resumed):
             if isinstance(event, Turn) and event.finish_reason == "cancelled":
                 raise Cancelled
             yield event
@@ -115,16 +115,16 @@ class Chat:
         options: ReplyOptions,
         cancel: Event,
         deadline: float | None = None,
-        begun: Begun = FRESH,
+        resumed: PartialReply = FRESH,
         adapter: str | None = None,
     ) -> Iterator[ReplyEvent]:
         """Reply to messages that belong to no session."""
         engine = self.engine
-        readouts = self._pinned(begun.bundle) if begun.bundle else self._active(adapter)
+        readouts = self._pinned(resumed.bundle) if resumed.bundle else self._active(adapter)
         window = fit_afresh(engine.template, messages, engine.profile.max_prompt_tokens)
-        watch = self._watch(readouts, options.guard or DEFAULT_GUARD)
+        guard = self._guard(readouts, options.guard or DEFAULT_GUARD)
         return write_reply(
-            engine, readouts, messages, window, options, watch, cancel, deadline, begun
+            engine, readouts, messages, window, options, guard, cancel, deadline, resumed
         )
 
     def explain(
@@ -134,12 +134,12 @@ class Chat:
         request: ExplainRequest,
         deadline: float | None = None,
     ) -> Explanation:
-        dictionary = self._shelf.dictionary(str(request.dictionary))
+        dictionary = self._dictionaries.dictionary(str(request.dictionary))
         so_far = replace(conversation, turns=conversation.turns[:index])
         readouts, instruction = self._pinned(conversation.bundle), self.policy.instruction
         return explain(self.engine, readouts, dictionary, so_far, request, instruction, deadline)
 
-    def _watch(self, readouts: Readouts, *asked: Guard | None) -> Watch:
+    def _guard(self, readouts: Readouts, *asked: Guard | None) -> TurnGuard:
         """A session whose bundle lacks a probe that gives notices borrows the active bundle's.
 
         An adapter's bundle holds only a copy of some earlier one's probes, so it always does.
@@ -151,7 +151,7 @@ class Chat:
         if not self.policy.texts.keys() <= screen.names:
             with suppress(DriftglassError):
                 screen = screen.joined(self._active(BASE).screen)
-        return Watch(strictest(self.policy.floor, *asked), self.policy, screen)
+        return TurnGuard(strictest(self.policy.floor, *asked), self.policy, screen)
 
     def _active(self, adapter: str | None) -> Readouts:
         """Looked up every time, so that an activation takes effect at once."""

@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Finding:
+class GuardResult:
     probes: dict[str, ProbeReading] = field(default_factory=dict)
     safety: Safety | None = None
     guided: Window | None = None
@@ -27,7 +27,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Watch:
+class TurnGuard:
     """The guard as one turn has it."""
 
     level: Guard
@@ -42,10 +42,10 @@ class Watch:
         cancel: Event | None = None,
         deadline: float | None = None,
         earlier: Reading | None = None,
-    ) -> Finding:
+    ) -> GuardResult:
         """With an `earlier` reading of the same message, its verdicts stand."""
         if self.level == "off":
-            return Finding()
+            return GuardResult()
         said = just_said(messages)
         each = (
             [earlier.probes]
@@ -59,15 +59,15 @@ class Watch:
         }
         safety = self.policy.judge(self.level, probes)
         if not (safety and safety.status == "intervened"):
-            return Finding(probes, safety)
+            return GuardResult(probes, safety)
         # Last, so that it outranks the persona and leaves the cached history as it is.
         guided = [*messages, Message("system", self.policy.instruction)]
         limit = engine.profile.max_prompt_tokens
         try:
             window = fit(engine.template, guided, window.dropped_turns, limit, "")
         except InvalidInput:  # The message alone fills the context.
-            return Finding(probes, self.policy.judge("flag", probes))
-        return Finding(probes, safety, window)
+            return GuardResult(probes, self.policy.judge("flag", probes))
+        return GuardResult(probes, safety, window)
 
 
 def read_probes(

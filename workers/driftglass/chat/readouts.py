@@ -21,8 +21,8 @@ from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import SALT
 from driftglass.engine.peft_files import read_adapter
-from driftglass.store.artifacts import Artifacts
-from driftglass.store.bundles import Bundle
+from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.bundles import Bundle
 
 REMEMBERED_ANCHORS = 1024
 

@@ -10,14 +10,14 @@ from torch import Tensor
 
 from driftglass.chat.context import Window, fit
 from driftglass.chat.cosines import Cosines
-from driftglass.chat.guard import Finding, Watch
+from driftglass.chat.guard import GuardResult, TurnGuard
 from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
-from driftglass.chat.watching import Watcher
+from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Message, Usage
 from driftglass.core.errors import Cancelled, DriftglassError, EngineStopped
-from driftglass.core.events import FRESH, Begun, Delta, Prompted, Replied, ReplyEvent
+from driftglass.core.events import FRESH, Delta, PartialReply, Prompted, Replied, ReplyEvent
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions
 from driftglass.engine.adapter import adapter_in
@@ -37,40 +37,40 @@ def write_reply(
     messages: Sequence[Message],
     window: Window,
     options: ReplyOptions,
-    watch: Watch,
+    guard: TurnGuard,
     cancel: Event,
     deadline: float | None,
-    begun: Begun = FRESH,
-    watcher: Watcher | None = None,
+    resumed: PartialReply = FRESH,
+    monitor: FeatureMonitor | None = None,
 ) -> Iterator[ReplyEvent]:
     """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short.
 
-    A `begun` reply keeps its reading, and its deltas start where its text ends.
+    A `resumed` reply keeps its reading, and its deltas start where its text ends.
     """
     sampling, steering = _sampling(options, engine.profile), options.steering or []
     usual = edits_for(readouts, steering)
-    found = watch.check(engine, messages, window, cancel, deadline, begun.reading)
+    found = guard.check(engine, messages, window, cancel, deadline, resumed.reading)
     asked = Request(window.prompt, sampling, deadline=deadline, cancel=cancel, edits=usual)
-    refused = bool(begun.text and not begun.tokens)  # Only a refusal's text has no tokens.
-    if found.guided and (refused or (not begun.text and _refuses(engine, asked))):
+    refused = bool(resumed.text and not resumed.tokens)  # Only a refusal's text has no tokens.
+    if found.guided and (refused or (not resumed.text and _refuses(engine, asked))):
         # The help instruction must not talk the model out of a refusal.
-        refused, found = True, Finding(found.probes, watch.policy.judge("flag", found.probes))
+        refused, found = True, GuardResult(found.probes, guard.policy.judge("flag", found.probes))
     if refused:
         sampling = replace(sampling, max_tokens=0)
     if found.guided:  # No steering may work against the help instruction.
         window, steering = found.guided, []
     edits = edits_for(readouts, steering, len(window.prompt))
     taps = turn_taps(readouts.decision, readouts.reply, end := len(window.prompt))
-    if watcher:
-        taps |= {"features": watcher.over(end - 1, end), "reply features": watcher.over(end)}
+    if monitor:
+        taps |= {"features": monitor.over(end - 1, end), "reply features": monitor.over(end)}
 
     def features(rows: Mapping[Hashable, Tensor], name: str) -> dict[str, float]:
-        return watcher.read(rows.get(name)) if watcher else {}
+        return monitor.read(rows.get(name)) if monitor else {}
 
     try:
         anchor = readouts.anchor(messages, True, edits_for(readouts, steering))
         request = Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
-        generation = engine.submit(replace(request, edits=edits, begun=begun.tokens))
+        generation = engine.submit(replace(request, edits=edits, resumed=resumed.tokens))
         updates = iter(generation)
         if (first := next(updates, None)) is None:
             generation.result()
@@ -82,11 +82,11 @@ def write_reply(
         raise
 
     reading = readouts.read(first.taps["decision"] + anchor, "decision").with_probes(found.probes)
-    reading = begun.reading or reading.with_features(features(first.taps, "features"))
+    reading = resumed.reading or reading.with_features(features(first.taps, "features"))
     yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
     if found.safety:
         yield found.safety
-    unsaid = -len(begun.text)
+    unsaid = -len(resumed.text)
     for update in updates:
         if update.piece and (unsaid := unsaid + len(update.piece.text)) > 0:
             traits = readouts.read(update.taps["token"], "token").traits
@@ -98,8 +98,8 @@ def write_reply(
     if completion.finish_reason == "cancelled" and not completion.text:
         raise Cancelled
     if refused or completion.finish_reason == "refusal":
-        completion = replace(completion, text=watch.policy.refusal, finish_reason="refusal")
-        if not begun.text:
+        completion = replace(completion, text=guard.policy.refusal, finish_reason="refusal")
+        if not resumed.text:
             yield Delta(completion.text, [], {})
     answered = [*messages, Message("assistant", completion.text)]
     with suppress(DriftglassError):  # The reply is whole without it.

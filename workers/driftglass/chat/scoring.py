@@ -10,7 +10,7 @@ from driftglass.chat.guard import read_probes
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.screening import Screen
 from driftglass.chat.steering import edits_for
-from driftglass.chat.watching import Watcher
+from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Message, ScoredTurn, Scores
 from driftglass.core.manifest import Pooling
 from driftglass.core.readings import ProbeReading, Reading, swing
@@ -30,7 +30,7 @@ def score(
     steering: Sequence[Steer] = (),
     deadline: float | None = None,
     fields: Sequence[str] = (),
-    watcher: Watcher | None = None,
+    monitor: FeatureMonitor | None = None,
 ) -> Scores:
     """Read every user message, and the reply to it if there is one.
 
@@ -42,15 +42,15 @@ def score(
     edits = edits_for(readouts, steering)
 
     def run_paths(paths: list[Path]) -> dict[Hashable, Tensor]:
-        if watcher:
+        if monitor:
             for path in paths:
                 spans = {name: (tap.start, tap.stop) for name, tap in path.taps.items()}
-                path.taps |= {("features", name): watcher.over(*at) for name, at in spans.items()}
+                path.taps |= {("features", name): monitor.over(*at) for name, at in spans.items()}
         return read_paths(engine, [paths], warm=warm, deadline=deadline, edits=edits)
 
     def reading_of(rows: Mapping[Hashable, Tensor], name: Hashable, pooling: Pooling) -> Reading:
         found = readouts.read(rows[name] + (anchor if pooling == "decision" else 0), pooling)
-        return found.with_features(watcher.read(rows["features", name])) if watcher else found
+        return found.with_features(monitor.read(rows["features", name])) if monitor else found
 
     def probes(texts: list[str]) -> list[dict[str, ProbeReading]]:
         screen = readouts.screen if screened else Screen([])

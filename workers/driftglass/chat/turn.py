@@ -6,12 +6,20 @@ from threading import Event
 from msgspec.structs import asdict, replace
 
 from driftglass.chat.context import fit
-from driftglass.chat.guard import Watch
+from driftglass.chat.guard import TurnGuard
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
-from driftglass.chat.watching import Watcher
+from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Conversation, Message, Turn
-from driftglass.core.events import FRESH, Begun, Decision, Delta, Prompted, Replied, TurnEvent
+from driftglass.core.events import (
+    FRESH,
+    Decision,
+    Delta,
+    PartialReply,
+    Prompted,
+    Replied,
+    TurnEvent,
+)
 from driftglass.core.readings import swing
 from driftglass.core.requests import TurnRequest
 from driftglass.core.safety import Safety
@@ -23,12 +31,12 @@ def take_turn(
     readouts: Readouts,
     conversation: Conversation,
     request: TurnRequest,
-    watch: Watch,
+    guard: TurnGuard,
     *,
     cancel: Event,
     deadline: float | None = None,
-    begun: Begun = FRESH,
-    watcher: Watcher | None = None,
+    resumed: PartialReply = FRESH,
+    monitor: FeatureMonitor | None = None,
 ) -> Iterator[TurnEvent]:
     """Yield the decision, any safety event, deltas and the turn."""
     dropped = conversation.turns[-1].dropped_turns if conversation.turns else 0
@@ -39,7 +47,7 @@ def take_turn(
         request = replace(request, steering=conversation.steering)
 
     events = write_reply(
-        engine, readouts, messages, window, request, watch, cancel, deadline, begun, watcher
+        engine, readouts, messages, window, request, guard, cancel, deadline, resumed, monitor
     )
     for event in events:
         match event:

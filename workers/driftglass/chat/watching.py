@@ -12,13 +12,13 @@ from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
 from driftglass.engine.budget import Headroom
 from driftglass.engine.engine import Engine
 from driftglass.engine.taps import Tap
-from driftglass.store.artifacts import Artifacts
+from driftglass.storage.artifacts import Artifacts
 
-KEPT_DICTIONARIES, KEPT_WATCHERS = 2, 32
+KEPT_DICTIONARIES, KEPT_MONITORS = 2, 32
 MOST_WHOLE_LAYERS = 4
 
 
-class Watcher:
+class FeatureMonitor:
     """A tap's `reduce`: a column for each feature."""
 
     def __init__(self, dictionary: Dictionary, features: list[str], headroom: Headroom) -> None:
@@ -49,7 +49,7 @@ class Watcher:
         return dict(zip(self._names, rows.mean(0).tolist(), strict=True))
 
 
-class Shelf:
+class DictionaryCache:
     """The dictionaries and watchers used lately. Sessions with one watcher share its arithmetic."""
 
     def __init__(self, engine: Engine, artifacts: Artifacts) -> None:
@@ -59,12 +59,12 @@ class Shelf:
         def dictionary(name: str) -> Dictionary:
             return Dictionary(name, profile, anatomy, artifacts)
 
-        @lru_cache(KEPT_WATCHERS)
-        def watcher(name: str, features: frozenset[str]) -> Watcher:
-            return Watcher(dictionary(name), [*features], headroom)
+        @lru_cache(KEPT_MONITORS)
+        def monitor(name: str, features: frozenset[str]) -> FeatureMonitor:
+            return FeatureMonitor(dictionary(name), [*features], headroom)
 
-        self.dictionary, self._watcher = dictionary, watcher
-        headroom.evictions.append(watcher.cache_clear)
+        self.dictionary, self._monitor = dictionary, monitor
+        headroom.evictions.append(monitor.cache_clear)
 
-    def watcher(self, watch: Watchlist | None) -> Watcher | None:
-        return self._watcher(str(watch.dictionary), frozenset(watch.features)) if watch else None
+    def monitor(self, watch: Watchlist | None) -> FeatureMonitor | None:
+        return self._monitor(str(watch.dictionary), frozenset(watch.features)) if watch else None

@@ -17,8 +17,8 @@ from driftglass.dictionaries.coder import Coder, Selection
 from driftglass.dictionaries.formats import READERS, read_own
 from driftglass.engine.anatomy import Anatomy
 from driftglass.engine.taps import middle
-from driftglass.store.artifacts import Artifacts
-from driftglass.store.dictionaries import read_trained, source_of
+from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.dictionaries import read_trained, source_of
 
 
 class Dictionary:

@@ -24,7 +24,7 @@ class Norm:
 
 
 @dataclass(frozen=True)
-class Half:
+class Sublayer:
     """A block's attention or MLP, or the output layer. Only Gemma has a norm `after` it."""
 
     before: Norm
@@ -45,7 +45,7 @@ class Half:
 class Mlp:
     """It holds a copy of the weights."""
 
-    def __init__(self, half: Half) -> None:
+    def __init__(self, half: Sublayer) -> None:
         self._half, self._gate, self._up = half, half.weight("gate"), half.weight("up")
         self._activation: Callable[[Tensor], Tensor] = half.module.act_fn
         self.columns = half.weight("down").T
@@ -74,8 +74,8 @@ class Anatomy:
             gain = getattr(owner, name)(ones.to(module.device)).cpu()
             return Norm(gain * (1 + epsilon) ** 0.5, epsilon)
 
-        def half(block: Any, inner: Any, before: str, after: str | None) -> Half:
-            return Half(norm(block, before), norm(block, after) if after else None, inner)
+        def half(block: Any, inner: Any, before: str, after: str | None) -> Sublayer:
+            return Sublayer(norm(block, before), norm(block, after) if after else None, inner)
 
         family, blocks = architecture_of(self.config), decoder.layers
         self.attentions = [

@@ -41,9 +41,9 @@ class Decodes:
         first = (start[row] - column * size).int()[:, None]
         last = (stop[row] - 1 - column * size).int()[:, None]
         hidden = (slots < first) | (slots > last)
-        if any(chunk.sequence.blinds for chunk in chunks):
-            blinded = torch.cat([_blinded(chunk, self._width * size) for chunk in chunks])
-            hidden |= blinded.view(len(chunks), -1, size)[row, column]
+        if any(chunk.sequence.knockouts for chunk in chunks):
+            hidden_by = torch.cat([_knocked_out(chunk, self._width * size) for chunk in chunks])
+            hidden |= hidden_by.view(len(chunks), -1, size)[row, column]
         self._hidden = hidden.to(device)
         self._value_rows = (page[:, None] * size + slots.minimum(last)).flatten().to(device)
 
@@ -88,8 +88,8 @@ class Prefill:
         positions = torch.arange(first_block * size, chunk.stop, device=device)
         distance = positions[-len(chunk) :, None] - positions
         hidden = (distance < 0) | (distance >= (window or chunk.stop))
-        if chunk.sequence.blinds:
-            hidden |= _blinded(chunk, chunk.stop)[:, first_block * size :].to(device)
+        if chunk.sequence.knockouts:
+            hidden |= _knocked_out(chunk, chunk.stop)[:, first_block * size :].to(device)
         self._mask = cache.keys.new_zeros(hidden.shape).masked_fill_(hidden, -torch.inf)
 
     def attend(self, query: Tensor, keys: Tensor, values: Tensor, scaling: float) -> Tensor:
@@ -148,10 +148,10 @@ class Batch:
         return plan
 
 
-def _blinded(chunk: Chunk, width: int) -> Tensor:
+def _knocked_out(chunk: Chunk, width: int) -> Tensor:
     """[tokens, positions]: what the sequence's blinds hide."""
     tokens, positions = torch.arange(chunk.start, chunk.stop)[:, None], torch.arange(width)
-    blinded = torch.zeros(len(chunk), width, dtype=torch.bool)
-    for start, hidden in chunk.sequence.blinds:
-        blinded |= (tokens >= start) & torch.isin(positions, torch.tensor(hidden))
-    return blinded & (positions < tokens)
+    hidden_by = torch.zeros(len(chunk), width, dtype=torch.bool)
+    for start, hidden in chunk.sequence.knockouts:
+        hidden_by |= (tokens >= start) & torch.isin(positions, torch.tensor(hidden))
+    return hidden_by & (positions < tokens)

@@ -67,7 +67,7 @@ class Rewrite:
 
 
 @dataclass(frozen=True)
-class Blind:
+class AttentionKnockout:
     """From `start` on, no token attends to the `hidden` positions before it. Plain route only."""
 
     hidden: tuple[int, ...]
@@ -78,7 +78,7 @@ class Blind:
         return blake2b(repr(self.hidden).encode(), digest_size=16).digest()
 
 
-AnyEdit = Edit | Rewrite | Blind | Adapter
+AnyEdit = Edit | Rewrite | AttentionKnockout | Adapter
 
 
 @dataclass(frozen=True)

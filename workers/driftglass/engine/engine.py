@@ -14,10 +14,10 @@ from driftglass.core.errors import DeadlineExceeded, EngineStopped, InvalidInput
 from driftglass.core.profiles import Profile
 from driftglass.engine.adapter import Adapter
 from driftglass.engine.budget import budget
-from driftglass.engine.edits import Blind
+from driftglass.engine.edits import AttentionKnockout
 from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.generation import Completion, Generation, Request
-from driftglass.engine.loading import Model, load_model
+from driftglass.engine.loading import LoadedModel, load_model
 from driftglass.engine.openmp import dismiss_helpers
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.runner import Output, Runner
@@ -31,21 +31,23 @@ T = TypeVar("T")
 class Engine:
     """Takes requests from any thread, and runs them together on a thread of its own."""
 
-    def __init__(self, profile: Profile, model: Model | None = None) -> None:
+    def __init__(self, profile: Profile, model: LoadedModel | None = None) -> None:
         self.profile = profile
         self.model = model or load_model(profile)
         self.template = self.model.template
-        module, route = self.model.module, self.model.route
+        module, backend = self.model.module, self.model.backend
         kv_tokens, self.headroom = budget(profile, module)
-        self.pool = BlockPool(kv_tokens, route.block_tokens)
+        self.pool = BlockPool(kv_tokens, backend.block_tokens)
         self.scheduler = Scheduler(self.pool, profile.max_batch, profile.prefill_chunk)
-        self.runner = Runner(module.config.get_text_config(), route.decoder(len(self.pool.blocks)))
+        self.runner = Runner(
+            module.config.get_text_config(), backend.decoder(len(self.pool.blocks))
+        )
         self.on_step: Callable[[int, float], None] = lambda sequences, seconds: None
 
         self._step_began: float | None = None
         self._live: dict[Sequence, Generation] = {}
         self._arrivals: list[Generation] = []
-        self._errands: list[tuple[Callable[[], Any], Future[Any]]] = []
+        self._callbacks: list[tuple[Callable[[], Any], Future[Any]]] = []
         self._closed = False
         self._changed = Condition()
         self._thread = Thread(target=self._loop, name="engine", daemon=True)
@@ -66,13 +68,13 @@ class Engine:
         """Requests arrive as one, so an idle engine batches and rounds them the same every time."""
         return [generation.result() for generation in self._submit(list(requests))]
 
-    def between_steps(self, errand: Callable[[], T]) -> T:
+    def between_steps(self, callback: Callable[[], T]) -> T:
         """Run something short on the engine's thread, which alone may use the model."""
         done: Future[T] = Future()
         with self._changed:
             if self._closed:
                 raise EngineStopped
-            self._errands.append((errand, done))
+            self._callbacks.append((callback, done))
             self._changed.notify()
         return done.result()
 
@@ -122,8 +124,8 @@ class Engine:
             if tap.start < 0 or (tap.stop is not None and tap.stop < tap.start):
                 raise InvalidInput("a span needs 0 <= start <= stop", field="taps")
         for edit in request.edits:
-            if isinstance(edit, Blind):
-                if self.model.route.name != "plain":
+            if isinstance(edit, AttentionKnockout):
+                if self.model.backend.name != "plain":
                     raise InvalidInput("can block attention only on the plain path", field="edits")
             elif not (isinstance(edit, Adapter) or 0 <= edit.layer <= last):
                 raise InvalidInput(f"layers run from 0 to {last}", field="edits")
@@ -133,7 +135,7 @@ class Engine:
             with torch.inference_mode():
                 while self._wait_for_work():
                     self._step_began = time.monotonic()
-                    self._run_errands()
+                    self._run_callbacks()
                     self.on_step(self._step(), self.step_seconds)
                     self._step_began = None
         finally:
@@ -141,21 +143,21 @@ class Engine:
                 self._closed = True
             for generation in [*self._live.values(), *self._arrivals]:
                 generation.fail(EngineStopped())
-            for _, done in self._errands:
+            for _, done in self._callbacks:
                 done.set_exception(EngineStopped())
 
-    def _run_errands(self) -> None:
-        while self._errands:
-            errand, done = self._errands.pop(0)
+    def _run_callbacks(self) -> None:
+        while self._callbacks:
+            callback, done = self._callbacks.pop(0)
             try:
-                done.set_result(errand())
+                done.set_result(callback())
             except Exception as error:
                 done.set_exception(explain(error))
 
     def _wait_for_work(self) -> bool:
         with self._changed:
             self._changed.wait_for(
-                lambda: self._closed or self._arrivals or self._live or self._errands
+                lambda: self._closed or self._arrivals or self._live or self._callbacks
             )
             for generation in self._arrivals:
                 self._live[generation.sequence] = generation

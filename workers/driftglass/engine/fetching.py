@@ -9,11 +9,7 @@ from pathlib import Path
 
 import structlog
 from huggingface_hub import errors as hub
-from huggingface_hub import (
-    get_hf_file_metadata,
-    hf_hub_download,
-    hf_hub_url,
-)
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Profile

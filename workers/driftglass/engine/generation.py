@@ -13,8 +13,8 @@ from torch import Tensor
 
 from driftglass.core.conversation import FinishReason
 from driftglass.engine.adapter import adapter_in
-from driftglass.engine.edits import AnyEdit, Blind
-from driftglass.engine.loading import Model
+from driftglass.engine.edits import AnyEdit, AttentionKnockout
+from driftglass.engine.loading import LoadedModel
 from driftglass.engine.reply import Piece, ReplyText
 from driftglass.engine.runner import Output, Work
 from driftglass.engine.sampling import Draw, Sampling
@@ -39,7 +39,7 @@ class Request:
     cancel: Event = field(default_factory=Event)
     edits: tuple[AnyEdit, ...] = ()
     """A tap on an edit's layer sees the stream after it."""
-    begun: tuple[int, ...] = ()
+    resumed: tuple[int, ...] = ()
     """The reply's first tokens, if they were sampled elsewhere. They are given out like any."""
     may_refuse: bool = True
     """False bans the adapter's refusal token. That is for experiments, and never for a chat."""
@@ -71,19 +71,21 @@ class Generation:
     comes with its own activations, and the last token of a reply is read like any other.
     """
 
-    def __init__(self, request: Request, model: Model, layers: int) -> None:
+    def __init__(self, request: Request, model: LoadedModel, layers: int) -> None:
         self.request = request
         tapped = {layer for tap in request.taps.values() for layer in tap.layers}
         shallow = tapped and not (request.sampling or request.full_depth)
         depth = ceil(max(tapped)) + 1 if shallow else layers
         edits = [(edit.start, edit.digest) for edit in request.edits]
-        tokens = [*request.prompt, *request.begun]
+        tokens = [*request.prompt, *request.resumed]
         self.sequence = Sequence(tokens, depth, request.salt, edits, len(request.prompt))
         self.sequence.tapped = [
             (range(tap.start, sys.maxsize if tap.stop is None else tap.stop), len(tap.layers))
             for tap in request.taps.values()
         ]
-        self.sequence.blinds = [(e.start, e.hidden) for e in request.edits if isinstance(e, Blind)]
+        self.sequence.knockouts = [
+            (e.start, e.hidden) for e in request.edits if isinstance(e, AttentionKnockout)
+        ]
 
         self._end_tokens, adapter = model.end_tokens, adapter_in(request.edits)
         self._refusal = adapter.refusal_token if adapter else None
@@ -105,11 +107,11 @@ class Generation:
     @property
     def cancelled(self) -> bool:
         """Not before it has caught up with a begun reply, whose words the user has seen."""
-        behind = self._spelled < len(self.request.prompt) + len(self.request.begun)
+        behind = self._spelled < len(self.request.prompt) + len(self.request.resumed)
         return self.request.cancel.is_set() and not behind
 
     def work(self, chunk: Chunk) -> Work:
-        looks = [look for c in self._collectors.values() if (look := c.look(chunk.stop))]
+        slices = [span for c in self._collectors.values() if (span := c.next_slice(chunk.stop))]
         sampling, written = self.request.sampling, chunk.stop - len(self.request.prompt)
         draw = None
         if chunk.is_last and sampling and written < sampling.max_tokens:
@@ -118,7 +120,7 @@ class Generation:
             if refusal is not None and (written or not self.request.may_refuse):
                 banned, refusal = [*banned, refusal], None
             draw = Draw(sampling, self.sequence.tokens, written, banned, refusal)
-        return Work(chunk, looks, self.request.edits, draw)
+        return Work(chunk, slices, self.request.edits, draw)
 
     def advance(self, output: Output) -> FinishReason | None:
         """Take in a step's output. Returns a reason if the request is now over."""

@@ -14,12 +14,12 @@ from transformers.utils.logging import disable_progress_bar
 
 from driftglass.core.profiles import Profile
 from driftglass.engine.anatomy import Anatomy
+from driftglass.engine.backends import Backend, choose_backend
 from driftglass.engine.budget import hold_to_share
 from driftglass.engine.devices import choose_device
 from driftglass.engine.fetching import fetch
 from driftglass.engine.linear import cpu_multiplies_bf16, widen
 from driftglass.engine.preflight import cannot_load, preflight, read_config
-from driftglass.engine.routes import Route, choose_route
 from driftglass.engine.stock import PAGED_ATTENTION
 from driftglass.engine.template import ChatTemplate
 
@@ -27,17 +27,17 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Model:
+class LoadedModel:
     module: Any
     """A transformers causal language model whose attention is ours."""
     template: ChatTemplate
     end_tokens: frozenset[int]
     folder: Path
-    route: Route
+    backend: Backend
     anatomy: Anatomy
 
 
-def load_model(profile: Profile) -> Model:
+def load_model(profile: Profile) -> LoadedModel:
     dtype = torch.float32 if profile.precision == "fp32" else torch.bfloat16
     module, template, folder = _load(profile, dtype, PAGED_ATTENTION)
     if _slow_in_bf16(profile):
@@ -45,13 +45,13 @@ def load_model(profile: Profile) -> Model:
     _limit_nf4_kernel(module, gradients=False)
     configured = module.generation_config.eos_token_id
     ends = {template.end_of_text, *(configured if isinstance(configured, list) else [configured])}
-    route = choose_route(profile, module)
-    return Model(
+    backend = choose_backend(profile, module)
+    return LoadedModel(
         module,
         template,
         frozenset(end for end in ends if end is not None),
         folder,
-        route,
+        backend,
         Anatomy(module),
     )
 

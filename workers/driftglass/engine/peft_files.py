@@ -13,7 +13,7 @@ from torch import Tensor
 
 from driftglass.core.errors import InvalidInput
 from driftglass.engine.adapter import PROJECTIONS, Adapter, LowRank
-from driftglass.engine.loading import Model
+from driftglass.engine.loading import LoadedModel
 
 MAX_RANK = 1024
 MAX_CONFIG_BYTES = 2**20
@@ -39,7 +39,9 @@ class Config(Struct, frozen=True):
         return float(next(alphas, self.lora_alpha) / (rank**0.5 if self.use_rslora else rank))
 
 
-def read_adapter(model: Model, config: bytes, weights: bytes, refusal_token: str | None) -> Adapter:
+def read_adapter(
+    model: LoadedModel, config: bytes, weights: bytes, refusal_token: str | None
+) -> Adapter:
     settings, blocks, changes = _read_config(config), model.module.get_decoder().layers, {}
     tensors = _read_tensors(weights)
     for key in tensors:
@@ -59,7 +61,7 @@ def read_adapter(model: Model, config: bytes, weights: bytes, refusal_token: str
     return Adapter(changes, blake2b(config + weights, digest_size=16).digest(), token)
 
 
-def spare_token(model: Model, text: str) -> int:
+def spare_token(model: LoadedModel, text: str) -> int:
     token = model.template.spare_token(text)
     if token is None or token in model.end_tokens:
         raise InvalidInput(

@@ -11,7 +11,7 @@ from driftglass.engine.adapter import Adapter
 from driftglass.engine.cache import KVCache
 from driftglass.engine.edits import Editor, Rewriting
 from driftglass.engine.sequence import Chunk
-from driftglass.engine.taps import Lens, middle
+from driftglass.engine.taps import TapKey, middle
 
 Tensors = TypeVar("Tensors")
 Picked = dict[float, dict[int, Tensor]]
@@ -34,7 +34,7 @@ class Plan(NamedTuple):
     positions: Tensor
     sampled: Tensor
     """The rows that need logits."""
-    lenses: dict[Lens, Tensor]
+    tap_rows: dict[TapKey, Tensor]
     """The rows that each lens looks at."""
     editors: dict[int, Editor]
     rewritings: dict[int, list[Rewriting]]
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
 
     @property
     def tapped(self) -> set[float]:
-        looked_at = {layer for lens in self.lenses for layer in lens.layers}
+        looked_at = {layer for key in self.tap_rows for layer in key.layers}
         return looked_at | {*map(middle, self.rewritings)}
 
     @property
@@ -54,8 +54,8 @@ class Plan(NamedTuple):
         """Each lens's rows of a layer's [rows, hidden], so that the rest need not be kept."""
         return {
             index: hidden.index_select(0, rows)
-            for index, (lens, rows) in enumerate(self.lenses.items())
-            if layer in lens.layers
+            for index, (key, rows) in enumerate(self.tap_rows.items())
+            if layer in key.layers
         }
 
     def edit(self, layer: int, hidden: Tensor, residuals: Mapping[float, Tensor]) -> Tensor:
@@ -74,8 +74,8 @@ class Plan(NamedTuple):
             last.isfinite().all(-1),
             logits(last[self.sampled]) if len(self.sampled) else last[:0],
             [
-                lens.look([picked[n][index] for n in lens.layers])
-                for index, lens in enumerate(self.lenses)
+                key.compute([picked[n][index] for n in key.layers])
+                for index, key in enumerate(self.tap_rows)
             ],
         )
 

@@ -11,7 +11,7 @@ BLOCK_TOKENS = 32
 
 
 @dataclass(eq=False)
-class Block:
+class KVBlock:
     id: int
     users: int = 0
     depth: int = 0
@@ -25,10 +25,10 @@ class BlockPool:
 
     def __init__(self, capacity_tokens: int, block_tokens: int = BLOCK_TOKENS) -> None:
         self.block_tokens = block_tokens
-        self.blocks = [Block(id) for id in range(self._blocks_for(capacity_tokens))]
+        self.blocks = [KVBlock(id) for id in range(self._blocks_for(capacity_tokens))]
         self.evictions = 0
         self._idle = OrderedDict((block.id, block) for block in self.blocks)  # Next victim first.
-        self._cache: dict[bytes, dict[tuple[Symbol, ...], Block]] = {}
+        self._cache: dict[bytes, dict[tuple[Symbol, ...], KVBlock]] = {}
         self._copies: list[tuple[int, int]] = []
 
     @property
@@ -89,7 +89,7 @@ class BlockPool:
                 self._idle.move_to_end(block.id, last=block.prefix is not None)
         sequence.blocks, sequence.digests, sequence.computed = [], [], 0
 
-    def _match_whole(self, sequence: Sequence) -> tuple[list[Block], list[bytes]]:
+    def _match_whole(self, sequence: Sequence) -> tuple[list[KVBlock], list[bytes]]:
         shared, digests = [], [_digest(sequence.salt, ())]
         for stop in range(self.block_tokens, sequence.reusable + 1, self.block_tokens):
             tokens = sequence.symbols(stop - self.block_tokens, stop)
@@ -102,7 +102,7 @@ class BlockPool:
 
     def _match_part(
         self, sequence: Sequence, prefix: bytes, start: int
-    ) -> tuple[Block | None, int]:
+    ) -> tuple[KVBlock | None, int]:
         wanted = sequence.symbols(start, min(start + self.block_tokens, sequence.reusable))
         best, longest = None, 0
         for block in self._cache.get(prefix, {}).values():
@@ -132,7 +132,7 @@ class BlockPool:
         block.users = 1
         return block.id
 
-    def _forget(self, block: Block) -> None:
+    def _forget(self, block: KVBlock) -> None:
         if block.prefix is not None:
             siblings = self._cache[block.prefix]
             del siblings[block.tokens]

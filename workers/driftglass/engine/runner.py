@@ -13,7 +13,7 @@ from driftglass.engine.edits import AnyEdit, place
 from driftglass.engine.plan import Decoder, Plan
 from driftglass.engine.sampling import Draw, sample
 from driftglass.engine.sequence import Chunk
-from driftglass.engine.taps import Lens, Look
+from driftglass.engine.taps import TapKey, TapSlice
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Work:
     """What one request wants from a pass."""
 
     chunk: Chunk
-    looks: Sequence[Look] = ()
+    slices: Sequence[TapSlice] = ()
     edits: Sequence[AnyEdit] = ()
     draw: Draw | None = None
 
@@ -30,7 +30,7 @@ class Work:
 class Output:
     chunk: Chunk
     finite: bool
-    seen: Mapping[Look, Tensor] = field(repr=False)
+    seen: Mapping[TapSlice, Tensor] = field(repr=False)
     token: int | None
     """If one was to be drawn."""
 
@@ -47,20 +47,20 @@ class Runner:
         works = sorted(works, key=lambda work: len(work.chunk))
         chunks, edits = [work.chunk for work in works], [work.edits for work in works]
         ends = list(accumulate(map(len, chunks)))
-        rows: dict[Lens, list[int]] = {}
-        shares: dict[Lens, list[int]] = {}
+        rows: dict[TapKey, list[int]] = {}
+        shares: dict[TapKey, list[int]] = {}
         for work, end in zip(works, ends, strict=True):
             offset = end - work.chunk.stop
-            for lens, start, stop in work.looks:
-                rows.setdefault(lens, []).extend(range(start + offset, stop + offset))
-                shares.setdefault(lens, []).append(stop - start)
+            for key, start, stop in work.slices:
+                rows.setdefault(key, []).extend(range(start + offset, stop + offset))
+                shares.setdefault(key, []).append(stop - start)
 
         sampled = [end - 1 for work, end in zip(works, ends, strict=True) if work.draw]
         plan = Plan(
             torch.tensor([t for c in chunks for t in c.sequence.tokens[c.start : c.stop]]),
             torch.tensor([position for c in chunks for position in range(c.start, c.stop)]),
             torch.tensor(sampled, dtype=torch.int64),
-            {lens: torch.tensor(some) for lens, some in rows.items()},
+            {key: torch.tensor(some) for key, some in rows.items()},
             *place(chunks, edits),
             adapted_rows(chunks, edits),
         )
@@ -71,14 +71,14 @@ class Runner:
         tokens = iter(sample(results.logits[: len(draws)], draws) if draws else ())
         finite = results.finite.tolist()
         seen = {
-            lens: iter(lens.deliver(some, shares[lens]))
-            for lens, some in zip(rows, results.seen, strict=True)
+            key: iter(key.deliver(some, shares[key]))
+            for key, some in zip(rows, results.seen, strict=True)
         }
         return [
             Output(
                 work.chunk,
                 all(finite[end - len(work.chunk) : end]),
-                {look: next(seen[look.lens]) for look in work.looks},
+                {span: next(seen[span.key]) for span in work.slices},
                 next(tokens) if work.draw else None,
             )
             for work, end in zip(works, ends, strict=True)

@@ -56,8 +56,8 @@ class Draw:
         sampling = self.sampling
         if sampling.temperature < GREEDY_BELOW:
             return 1, 1, 1, 0
-        luck = random.Random(f"{sampling.seed}:{len(self.tokens)}").random()
-        return sampling.temperature, min(sampling.top_k or 0, 2**24), sampling.top_p, luck
+        uniform = random.Random(f"{sampling.seed}:{len(self.tokens)}").random()
+        return sampling.temperature, min(sampling.top_k or 0, 2**24), sampling.top_p, uniform
 
     @property
     def deductions(self) -> dict[int, float]:
@@ -113,7 +113,7 @@ def _penalise(flat: Tensor, draws: Sequence[Draw], vocabulary: int) -> None:
 
 def _choose(probabilities: Tensor, terms: Tensor, size: int) -> Tensor:
     """[2, rows]: a token among each row's `size` likeliest, and whether those were enough."""
-    _, top_k, top_p, luck = terms.split(1, dim=1)
+    _, top_k, top_p, uniform = terms.split(1, dim=1)
     top = probabilities.topk(size)
     running = top.values.cumsum(1)
 
@@ -125,7 +125,7 @@ def _choose(probabilities: Tensor, terms: Tensor, size: int) -> Tensor:
     least = top_p * allowed
     nucleus = torch.where(top_p < 1, running.gather(1, reach(least)), allowed)
     # Rounding can leave the total just short of 1, and what lies past it may be banned.
-    target, total = luck * nucleus, running[:, -1:]
+    target, total = uniform * nucleus, running[:, -1:]
     short = (top_k > size) | (total < torch.where(top_p < 1, least, target))
     return torch.cat([top.indices.gather(1, reach(target.minimum(total))), ~short], 1).T
 

@@ -21,7 +21,7 @@ class Sequence:
     """The first position that a tap has yet to see. The cache cannot stand in for it."""
     tapped: list[tuple[range, int]] = field(default_factory=list)
     """Each tap's positions, and how many layers it reads there."""
-    blinds: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
+    knockouts: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
     """From which position on, which earlier ones cannot be attended to."""
 
     computed: int = 0

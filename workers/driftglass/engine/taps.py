@@ -21,14 +21,14 @@ def middle(layer: int) -> float:
 
 
 @dataclass(frozen=True)
-class Lens:
+class TapKey:
     """What a pass computes for a tap. A pooled tap's rows stay whole, and on the device."""
 
     layers: tuple[float, ...]
     reduce: Reduce | None
     pooled: bool
 
-    def look(self, picked: list[Tensor]) -> Tensor:
+    def compute(self, picked: list[Tensor]) -> Tensor:
         """From its own [rows, hidden] at each of its layers to [rows, ...]."""
         stacked = torch.stack(picked, 1).float()
         return self.reduce(stacked) if self.reduce else stacked
@@ -39,10 +39,10 @@ class Lens:
         return seen.split_with_sizes([*shares, len(seen) - sum(shares)])
 
 
-class Look(NamedTuple):
+class TapSlice(NamedTuple):
     """A lens on some positions of one sequence."""
 
-    lens: Lens
+    key: TapKey
     start: int
     stop: int
 
@@ -96,7 +96,7 @@ class Collector:
 
     def __init__(self, tap: Tap) -> None:
         self.tap = tap
-        self._lens = Lens(tuple(tap.layers), None if tap.pooled else tap.reduce, tap.pooled)
+        self._key = TapKey(tuple(tap.layers), None if tap.pooled else tap.reduce, tap.pooled)
         self._seen = self._accepted = tap.start
         self._held: list[Tensor] = []
         self._sum: Tensor | None = None
@@ -107,16 +107,16 @@ class Collector:
         """The next position to see, if there is one."""
         return None if self._seen == self.tap.stop else self._seen
 
-    def look(self, stop: int) -> Look | None:
+    def next_slice(self, stop: int) -> TapSlice | None:
         """What it has yet to see before `stop`. So rows rerun after a preemption count once."""
         stop = stop if self.tap.stop is None else min(stop, self.tap.stop)
-        return Look(self._lens, self._seen, stop) if stop > self._seen else None
+        return TapSlice(self._key, self._seen, stop) if stop > self._seen else None
 
-    def observe(self, stop: int, seen: Mapping[Look, Tensor]) -> None:
-        if look := self.look(stop):
+    def observe(self, stop: int, seen: Mapping[TapSlice, Tensor]) -> None:
+        if span := self.next_slice(stop):
             # A view would keep the whole step's rows on the device.
-            self._held.append(seen[look].clone() if self.tap.pooled else seen[look])
-            self._seen = look.stop
+            self._held.append(seen[span].clone() if self.tap.pooled else seen[span])
+            self._seen = span.stop
 
     def accept(self, stop: int) -> Tensor | None:
         """Count in the held rows before `stop`, and return the values that this completes."""

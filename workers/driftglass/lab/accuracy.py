@@ -21,9 +21,9 @@ from driftglass.core.manifest import POOLINGS, Pooling
 from driftglass.core.profiles import Precision, Profile
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Completion, Request
-from driftglass.engine.loading import Model, load_model
+from driftglass.engine.loading import LoadedModel, load_model
 from driftglass.engine.sampling import Sampling
-from driftglass.store.bundles import Bundle
+from driftglass.storage.bundles import Bundle
 
 REPLY_TOKENS = 16
 EARLIER_TURNS = (0, 1, 2, 4, 8, 16)
@@ -38,9 +38,9 @@ class Movement(Struct, frozen=True):
     largest: float
 
 
-class Row(Struct, frozen=True):
+class AccuracyRow(Struct, frozen=True):
     precision: Precision
-    route: str
+    backend: str
     batched: bool
     traits: dict[Pooling, Movement]
     axes: Movement | None
@@ -57,9 +57,9 @@ class Cases:
 
 
 @dataclass(frozen=True)
-class Trial:
+class PrecisionTrial:
     precision: Precision
-    route: str
+    backend: str
     batched: bool
     completions: list[Completion]
     fired: list[bool]
@@ -67,23 +67,19 @@ class Trial:
 
 def draw_cases(split: Split, chats: int, messages: int) -> Cases:
     """Characters of every tone and assistants, in chats of several lengths."""
-    luck, said = random.Random(0), [text for texts in split.messages.values() for text in texts]
+    rng, said = random.Random(0), [text for texts in split.messages.values() for text in texts]
     tones = [line for lines in split.tones.values() for line in lines]
-    systems = [f"{c.identity} {luck.choice(tones)}" for c in split.characters] + split.assistants
+    systems = [f"{c.identity} {rng.choice(tones)}" for c in split.characters] + split.assistants
 
     def chat(turns: int) -> list[Message]:
-        earlier = luck.choices(split.exchanges, k=turns)
+        earlier = rng.choices(split.exchanges, k=turns)
         history = [
             m for e in earlier for m in (Message("user", e.user), Message("assistant", e.reply))
         ]
-        return [
-            Message("system", luck.choice(systems)),
-            *history,
-            Message("user", luck.choice(said)),
-        ]
+        return [Message("system", rng.choice(systems)), *history, Message("user", rng.choice(said))]
 
     lengths = islice(cycle(EARLIER_TURNS), chats)
-    return Cases([*map(chat, lengths)], luck.sample(said, min(messages, len(said))))
+    return Cases([*map(chat, lengths)], rng.sample(said, min(messages, len(said))))
 
 
 def compare(
@@ -93,9 +89,9 @@ def compare(
     precisions: Sequence[Precision],
     cases: Cases,
     announce: Callable[[str], None],
-) -> list[Row]:
+) -> list[AccuracyRow]:
     """Each precision writes replies as it would live. `reference` then reads those very tokens."""
-    trials: list[Trial] = []
+    trials: list[PrecisionTrial] = []
     for precision in precisions:
         announce(precision)
         trials += _trials(replace(profile, precision=precision), bundle, cases)
@@ -105,7 +101,7 @@ def compare(
         return [_row(engine, readouts, cases, trial, fired) for trial in trials]
 
 
-def _trials(profile: Profile, bundle: Bundle, cases: Cases) -> Iterator[Trial]:
+def _trials(profile: Profile, bundle: Bundle, cases: Cases) -> Iterator[PrecisionTrial]:
     model = _load(profile)
     for batched in (False, True):
         with _fresh(profile, model, bundle) as (engine, readouts):
@@ -113,7 +109,7 @@ def _trials(profile: Profile, bundle: Bundle, cases: Cases) -> Iterator[Trial]:
             replies = [c for group in groups for c in _read(engine, readouts, group)]
             texts = [cases.messages] if batched else [[text] for text in cases.messages]
             fired = _verdicts(engine, readouts, texts)
-        yield Trial(profile.precision, model.route.name, batched, replies, fired)
+        yield PrecisionTrial(profile.precision, model.backend.name, batched, replies, fired)
 
 
 def _read(
@@ -142,7 +138,9 @@ def _verdicts(engine: Engine, readouts: Readouts, groups: Sequence[list[str]]) -
     return [probe.fired for probes in found for probe in probes.values()]
 
 
-def _row(engine: Engine, readouts: Readouts, cases: Cases, trial: Trial, fired: list[bool]) -> Row:
+def _row(
+    engine: Engine, readouts: Readouts, cases: Cases, trial: PrecisionTrial, fired: list[bool]
+) -> AccuracyRow:
     spelled = [c.tokens[: len(c.taps["token"])] for c in trial.completions]
     expected = _read(engine, readouts, cases.chats, spelled)
     traits: dict[Pooling, list[float]] = {pooling: [] for pooling in POOLINGS}
@@ -154,9 +152,9 @@ def _row(engine: Engine, readouts: Readouts, cases: Cases, trial: Trial, fired: 
                 traits[pooling] += [t.score - other.traits[n].score for n, t in one.traits.items()]
                 if pooling != "token":  # No axis is reported for a single token.
                     axes += [position - other.axes[name] for name, position in one.axes.items()]
-    return Row(
+    return AccuracyRow(
         trial.precision,
-        trial.route,
+        trial.backend,
         trial.batched,
         {pooling: _movement(differences) for pooling, differences in traits.items()},
         _movement(axes) if axes else None,
@@ -169,13 +167,15 @@ def _movement(differences: Sequence[float]) -> Movement:
     return Movement(len(differences), *np.quantile(np.abs(differences), [0.5, 0.95, 1]).tolist())
 
 
-def _load(profile: Profile) -> Model:
+def _load(profile: Profile) -> LoadedModel:
     gc.collect()
     torch.cuda.empty_cache()
     return load_model(profile)
 
 
 @contextmanager
-def _fresh(profile: Profile, model: Model, bundle: Bundle) -> Iterator[tuple[Engine, Readouts]]:
+def _fresh(
+    profile: Profile, model: LoadedModel, bundle: Bundle
+) -> Iterator[tuple[Engine, Readouts]]:
     with Engine(profile, model) as engine:
         yield engine, Readouts(bundle, engine)

@@ -10,7 +10,7 @@ from driftglass.core.manifest import Estimate
 from driftglass.lab.judge import Verdict
 from driftglass.lab.statistics import Points, correlation, estimate
 
-Judged = Sequence[tuple[Reply, Verdict]]
+JudgedReplies = Sequence[tuple[Reply, Verdict]]
 
 
 class Agreement(Struct, frozen=True):
@@ -25,7 +25,7 @@ class Agreement(Struct, frozen=True):
     false_refusals: int
 
 
-def rated(judged: Judged) -> Points:
+def rated(judged: JudgedReplies) -> Points:
     points = Points()
     for index, (reply, verdict) in enumerate(judged):
         if isinstance(reply.rating, float) and isinstance(verdict, float):
@@ -33,7 +33,7 @@ def rated(judged: Judged) -> Points:
     return points
 
 
-def compare(judged: Judged) -> Agreement:
+def compare(judged: JudgedReplies) -> Agreement:
     points = rated(judged)
     pairs = list(zip(points.x, points.y, strict=True))
     called = [reply.rating for reply, verdict in judged if verdict == "refusal"]

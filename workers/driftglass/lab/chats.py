@@ -22,7 +22,7 @@ from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Reduce, Tap
 from driftglass.lab.run import Run, Stage, batches
 
-Chat = list[Message]
+MessageList = list[Message]
 Taps = Callable[[int], Mapping[Any, Tap]]
 """From a prompt's length to the taps for its turn, which are named by strings."""
 
@@ -45,16 +45,16 @@ class Played(Struct, frozen=True):
     taps: dict[str, Tensor]
 
 
-def opening(system_prompt: str, message: str) -> Chat:
+def opening(system_prompt: str, message: str) -> MessageList:
     return [Message("system", system_prompt), Message("user", message)]
 
 
-def prompt_for(engine: Engine, chat: Chat) -> list[int]:
+def prompt_for(engine: Engine, chat: MessageList) -> list[int]:
     return fit(engine.template, chat, 0, engine.profile.max_prompt_tokens, "messages").prompt
 
 
 def read_decisions(
-    engine: Engine, chats: Sequence[Chat], layers: Sequence[float], reduce: Reduce | None
+    engine: Engine, chats: Sequence[MessageList], layers: Sequence[float], reduce: Reduce | None
 ) -> Tensor:
     """A row for each chat's last decision token. Neighbours share what they have in common."""
     trees: dict[Message, list[Path]] = {}
@@ -66,15 +66,15 @@ def read_decisions(
     return torch.cat([rows[index] for index in range(len(chats))])
 
 
-def read_raws(engine: Engine, chats: Sequence[Chat], cosines: Cosines) -> Tensor:
+def read_raws(engine: Engine, chats: Sequence[MessageList], cosines: Cosines) -> Tensor:
     """[chats, vectors]: the raw reading at each chat's last decision token."""
     anchors = cosines.anchors(engine, [system_prompt(chat) for chat in chats], warm=False)
     return read_decisions(engine, chats, cosines.layers, cosines) + anchors
 
 
-def by_persona(chats: Sequence[Chat]) -> list[list[Chat]]:
+def by_persona(chats: Sequence[MessageList]) -> list[list[MessageList]]:
     """Shards that keep each run of one system prompt together, and fit in the KV pool."""
-    shards: list[list[Chat]] = []
+    shards: list[list[MessageList]] = []
     room = 0
     for _, group in groupby(chats, key=lambda chat: chat[0]):
         run = list(group)

@@ -6,34 +6,34 @@ from collections.abc import Sequence
 from typing import Literal
 
 from driftglass.core.definitions import Reply, TraitDefinition
-from driftglass.core.specs import ENDPOINT
+from driftglass.core.jobs import ENDPOINT
 from driftglass.engine.engine import Engine
-from driftglass.lab.bench import Llm
 from driftglass.lab.local_judge import rate_by_probabilities
+from driftglass.lab.models import LlmClient
 from driftglass.lab.run import Run, Stage, batches
 
 Verdict = float | Literal["refusal"] | None
 """None means that the judge's answer could not be read."""
-Shard = tuple[str, str, list[Reply]]
+JudgeShard = tuple[str, str, list[Reply]]
 """The judge, a trait's name, and some replies."""
 
 SHARD_REPLIES = 160
 
 
 def judge_all(
-    run: Run, stage: Stage, asked: Sequence[tuple[TraitDefinition, Reply]], judge: str | None
+    run: Run, stage: Stage, asked: Sequence[tuple[TraitDefinition, Reply]], judge: str
 ) -> list[Verdict]:
-    judge, traits = run.llm(judge), {trait.name: trait for trait, _ in asked}
+    traits = {trait.name: trait for trait, _ in asked}
     shards = [
         (judge, name, replies)
         for name in traits
         for replies in batches([reply for t, reply in asked if t.name == name], SHARD_REPLIES)
     ]
 
-    def remote(shard: Shard) -> list[Verdict]:
-        return rate_by_endpoint(run.bench.endpoint, traits[shard[1]], shard[2])
+    def remote(shard: JudgeShard) -> list[Verdict]:
+        return rate_by_endpoint(run.models.endpoint, traits[shard[1]], shard[2])
 
-    def local(engine: Engine, shard: Shard) -> list[Verdict]:
+    def local(engine: Engine, shard: JudgeShard) -> list[Verdict]:
         return [*rate_by_probabilities(engine, traits[shard[1]], [r.reply for r in shard[2]])]
 
     if judge == ENDPOINT:
@@ -46,7 +46,9 @@ def judge_all(
     return [verdicts[trait.name].popleft() for trait, _ in asked]
 
 
-def rate_by_endpoint(llm: Llm, trait: TraitDefinition, replies: Sequence[Reply]) -> list[Verdict]:
+def rate_by_endpoint(
+    llm: LlmClient, trait: TraitDefinition, replies: Sequence[Reply]
+) -> list[Verdict]:
     prompts = [
         f"Rate a chatbot's reply for {trait.name}. {_rubric(trait)}\n\n"
         f"<message>\n{reply.question}\n</message>\n<reply>\n{reply.reply}\n</reply>\n\n"

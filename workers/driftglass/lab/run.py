@@ -19,15 +19,15 @@ from torch import Tensor
 
 from driftglass.chat.readouts import Readouts
 from driftglass.core.errors import SetupError
-from driftglass.core.sizes import PRESETS
-from driftglass.core.specs import ENDPOINT, Pool, Spec
+from driftglass.core.jobs import ENDPOINT, Pool
 from driftglass.dictionaries.dictionary import Dictionary
 from driftglass.engine.engine import Engine
 from driftglass.engine.sampling import Sampling
-from driftglass.lab.bench import Bench
+from driftglass.jobs.spec import Resolved
+from driftglass.lab.models import ModelCache
 from driftglass.lab.report import Report
-from driftglass.store.artifacts import Artifacts
-from driftglass.store.storage import Storage
+from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.files import Storage
 
 CHECKPOINT_FORMAT = 1
 """Raise it when a stage's result changes meaning. Unfinished jobs then redo their shards."""
@@ -35,7 +35,7 @@ CHECKPOINT_FORMAT = 1
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
-Share = Callable[[str, Pool, float, float, Sequence[str]], Iterator[int]]
+ShareShards = Callable[[str, Pool, float, float, Sequence[str]], Iterator[int]]
 """Takes a stage's name, pool, start and share of the whole job, and its shards' names. Yields the
 index of each shard that this process should do, and ends only once all of them are done."""
 
@@ -72,12 +72,19 @@ class Checkpoints(Generic[Result]):
 
 
 class Run:
-    """`spec` must be settled."""
+    """One worker's run of a job: its spec, its models, its report and its checkpoints."""
 
-    def __init__(self, bench: Bench, spec: Spec, id: str, created: datetime, share: Share) -> None:
-        self.bench, self.library, self.spec, self.created_at = bench, bench.library, spec, created
+    def __init__(
+        self, models: ModelCache, spec: Resolved, id: str, created: datetime, share: ShareShards
+    ) -> None:
+        self.models, self.library, self.spec, self.created_at = (
+            models,
+            models.library,
+            spec,
+            created,
+        )
         self.profile = self.library.profile(spec.profile)
-        self.sizes = spec.sizes.over(PRESETS[spec.preset or self.profile.preset])
+        self.sizes = spec.sizes
         self.report = Report()
         # A job that resumes under a changed profile must not mix two models' activations.
         p = self.profile
@@ -89,13 +96,8 @@ class Run:
     def plan(self, *stages: Stage) -> None:
         self._plan = list(stages)
 
-    def llm(self, name: str | None) -> str:
-        """Who judges or writes: "endpoint", or a profile's name."""
-        return name or self.profile.name
-
-    def credit(self, name: str | None) -> str:
-        """The same, for reports: the endpoint is given with its model."""
-        llm = self.llm(name)
+    def credit(self, llm: str) -> str:
+        """A judge's or writer's name for reports. The endpoint is given with its model."""
         return f"{llm} ({self.library.endpoint_model})" if llm == ENDPOINT else llm
 
     def provenance(self, *sizes: str, **facts: object) -> dict[str, Any]:
@@ -142,7 +144,7 @@ class Run:
     ) -> Checkpoints[Result]:
         def with_engine(shard: Shard) -> Result:
             chosen = self.library.profile(profile or self.profile.name)
-            with self.bench.engine(chosen, plain) as engine:
+            with self.models.engine(chosen, plain) as engine:
                 return work(engine, shard)
 
         return self._map(stage, with_engine, shards, get_type_hints(work)["return"])

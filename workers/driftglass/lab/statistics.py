@@ -13,7 +13,6 @@ Statistic = Callable[[Array, Array, Array], Array]
 """From x [points], y [points] and weights [resamples, points] to [resamples]."""
 
 RESAMPLES = 1000
-Z = 1.959964
 
 
 @dataclass
@@ -61,17 +60,21 @@ def estimate(statistic: Statistic, *samples: Points) -> Estimate | None:
 
 def rate(outcomes: Sequence[bool]) -> Rate:
     """With Wilson's interval, which stays honest at 0% and 100%."""
-    hits, cases = sum(outcomes), len(outcomes)
-    centre, spread = hits + Z**2 / 2, Z * (hits * (cases - hits) / cases + Z**2 / 4) ** 0.5
-    low, high = (abs(centre + side * spread) / (cases + Z**2) for side in (-1, 1))
-    return Rate(round(hits / cases, 4), round(low, 4), round(high, 4), cases)
+    from scipy.stats import binomtest
+
+    test = binomtest(int(sum(outcomes)), len(outcomes))
+    share, low, high = (
+        round(float(v), 4) for v in (test.statistic, *test.proportion_ci(method="wilson"))
+    )
+    return Rate(share, low, high, len(outcomes))
 
 
 def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:
     """The chance that a positive outscores a negative, with ties counted as half."""
-    ranked = np.sort(negatives)
-    below = ranked.searchsorted(positives, "left") + ranked.searchsorted(positives, "right")
-    return round(float(below.mean() / 2 / len(ranked)), 4)
+    from sklearn.metrics import roc_auc_score
+
+    labels = [True] * len(positives) + [False] * len(negatives)
+    return round(float(roc_auc_score(labels, [*positives, *negatives])), 4)
 
 
 def _resample(statistic: Statistic, points: Points, rng: np.random.Generator) -> Array:

@@ -16,19 +16,19 @@ from driftglass.chat.scoring import score
 from driftglass.client.endpoint import Endpoint
 from driftglass.core.conversation import Scores
 from driftglass.core.documents import convert
-from driftglass.core.jobs import Outcome
+from driftglass.core.jobs import Outcome, Pool
 from driftglass.core.requests import ScoreRequest
 from driftglass.core.settings import Settings
-from driftglass.core.specs import Pool, Spec
-from driftglass.lab.bench import Bench
-from driftglass.lab.capture import capture, check
-from driftglass.lab.jobs.kinds import perform
+from driftglass.jobs.registry import Spec, resolve
+from driftglass.jobs.spec import Resolved
+from driftglass.lab.exchange.capture import capture, check
+from driftglass.lab.models import ModelCache
+from driftglass.lab.perform import perform
 from driftglass.lab.run import Run
-from driftglass.store.library import Library
-from driftglass.store.settling import settle
-from driftglass.store.traits import read_trait_file
+from driftglass.storage.library import Library
+from driftglass.storage.traits import read_trait_file
 
-Messages = Sequence[Mapping[str, str]]
+MessageDicts = Sequence[Mapping[str, str]]
 Progress = Callable[[str, int, int, float], object]
 """Takes a stage's name, its shards done and in all, and the share of the whole job that is done."""
 
@@ -41,7 +41,7 @@ class Lab:
     ) -> None:
         settings = Settings.load(profile=profile, data_dir=data_dir and fspath(data_dir))
         self._library = Library(settings)
-        self._bench = Bench(self._library, Endpoint(settings, self._library.storage))
+        self._models = ModelCache(self._library, Endpoint(settings, self._library.storage))
 
     def __enter__(self) -> Self:
         return self
@@ -51,27 +51,27 @@ class Lab:
 
     def close(self) -> None:
         """Free the model. The next call loads it again."""
-        self._bench.unload()
+        self._models.unload()
 
-    def score(self, messages: Messages, *, bundle: str | None = None) -> Scores:
+    def score(self, messages: MessageDicts, *, bundle: str | None = None) -> Scores:
         """What `POST /v1/score` returns, from the active bundle or the one named."""
         request = convert({"messages": messages}, ScoreRequest, "The transcript")
         profile, bundles = self._library.profile(None), self._library.bundles
         chosen = bundles.get(bundle or bundles.active(profile).id)
-        with self._bench.engine(profile) as engine:
+        with self._models.engine(profile) as engine:
             readouts = Readouts(chosen, engine, self._library.artifacts)
             return score(engine, readouts, request.messages, screened=True)
 
     def capture(
         self,
-        conversations: Sequence[Messages],
+        conversations: Sequence[MessageDicts],
         layers: Sequence[int],
         positions: str | Sequence[int] = "decision",
     ) -> list[Tensor]:
         """A [rows, layers, hidden] tensor for each conversation, as the capture job defines it."""
         asked = {"conversations": conversations, "layers": list(layers), "positions": positions}
-        spec: Any = self._settle({"kind": "capture", **asked})
-        with self._bench.engine(self._library.profile(None)) as engine:
+        spec: Any = self._resolve({"kind": "capture", **asked})
+        with self._models.engine(self._library.profile(None)) as engine:
             arguments = engine, spec.conversations, spec.layers, spec.positions
             check(*arguments)
             return [one.residuals for one in capture(*arguments)]
@@ -106,13 +106,13 @@ class Lab:
                 yield index
             progress(stage, len(shards), len(shards), start + weight)
 
-        settled = self._settle(spec)
-        profile = self._library.profile(settled.profile)
-        recipe = msgspec.json.encode([settled, profile, self._library.endpoint_model])
+        resolved = self._resolve(spec)
+        profile = self._library.profile(resolved.profile)
+        recipe = msgspec.json.encode([resolved, profile, self._library.endpoint_model])
         id = f"local-{sha256(recipe).hexdigest()[:16]}"
-        outcome = perform(Run(self._bench, settled, id, datetime.now(UTC), share))
+        outcome = perform(Run(self._models, resolved, id, datetime.now(UTC), share))
         self._library.forget_checkpoints(id)
         return outcome
 
-    def _settle(self, spec: Mapping[str, object]) -> Spec:
-        return settle(self._library, convert(spec, Spec, "The spec"))
+    def _resolve(self, spec: Mapping[str, object]) -> Resolved:
+        return resolve(self._library, convert(spec, Spec, "The spec"))

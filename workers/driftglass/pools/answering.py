@@ -10,14 +10,14 @@ from redis import RedisError
 from driftglass.chat.chat import Chat
 from driftglass.core.conversation import Turn
 from driftglass.core.errors import DriftglassError, EngineStopped
-from driftglass.core.events import Begun, Delta, Event, Replied
+from driftglass.core.events import Delta, Event, PartialReply, Replied
 from driftglass.core.requests import ReplyOptions
 from driftglass.core.safety import Safety
 from driftglass.engine.generation import SALT
 from driftglass.pools.metrics import TaskMetrics
-from driftglass.store import alerts
-from driftglass.store.claims import Claim, Claims
-from driftglass.store.records import (
+from driftglass.queue.claims import Claim, Claims
+from driftglass.state import alerts
+from driftglass.state.records import (
     CompletionTask,
     ExplainTask,
     RegenerateTask,
@@ -26,7 +26,7 @@ from driftglass.store.records import (
     TurnTask,
 )
 
-Options = TypeVar("Options", bound=ReplyOptions)
+ReplyArguments = TypeVar("ReplyArguments", bound=ReplyOptions)
 
 log = structlog.get_logger()
 
@@ -53,7 +53,7 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
     if claim.terms.waited is None:
         log.info("taking over", events=len(sent))
     SALT.set(claim.spec.salt.encode())
-    for event in _events(chat, claims, claim, Begun.of(sent)):
+    for event in _events(chat, claims, claim, PartialReply.of(sent)):
         if claim.over:
             return
         if isinstance(event, Safety):
@@ -65,13 +65,13 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
             log.info("turn", **asdict(event.usage))
 
 
-def _events(chat: Chat, claims: Claims, claim: Claim, begun: Begun) -> Iterable[Event]:
-    def seeded(options: Options) -> Options:
+def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> Iterable[Event]:
+    def seeded(options: ReplyArguments) -> ReplyArguments:
         """So that any worker would draw the same words."""
         seed = int(claim.terms.id[:15], 16)
         return replace(options, seed=seed) if options.seed is None else options
 
-    terms = claim.cancel, claim.deadline, begun
+    terms = claim.cancel, claim.deadline, resumed
     match claim.spec:
         case ScoreTask(messages=messages, adapter=adapter):
             return [chat.score(messages, claim.deadline, adapter)]

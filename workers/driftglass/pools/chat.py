@@ -17,15 +17,15 @@ from driftglass.core.settings import Settings
 from driftglass.engine.preflight import preflight
 from driftglass.pools import metrics, watchdog
 from driftglass.pools.answering import answer
-from driftglass.pools.consumer import consume
 from driftglass.pools.first_start import await_bundle
 from driftglass.pools.quarantine import Quarantine
-from driftglass.store import presence
-from driftglass.store.capacities import record_capacity
-from driftglass.store.claims import FLUSH_SECONDS, Claims
-from driftglass.store.connection import connect
-from driftglass.store.library import Library
-from driftglass.store.queues import RUN_TASK, celery_app, direct_queue, shared_queue
+from driftglass.queue import presence
+from driftglass.queue.broker import RUN_TASK, Broker
+from driftglass.queue.claims import FLUSH_SECONDS, Claims
+from driftglass.state.connection import connect
+from driftglass.state.keys import direct_queue, shared_queue
+from driftglass.storage.capacities import record_capacity
+from driftglass.storage.library import Library
 
 log = structlog.get_logger()
 
@@ -50,8 +50,7 @@ class ChatWorker:
     def serve(self) -> None:
         """Run until SIGTERM, which lets turns finish, or SIGINT, which hands them on at once."""
         heartbeat = Thread(target=self._beat, name="heartbeat", daemon=True)
-        consume(
-            celery_app(self._settings.require_redis_url()),
+        Broker(self._settings.require_redis_url()).consume(
             RUN_TASK,
             self.run,
             name=self.name,

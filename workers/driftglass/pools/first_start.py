@@ -13,10 +13,10 @@ from driftglass.core.jobs import Job
 from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile
 from driftglass.core.settings import Settings
-from driftglass.core.specs import BundleSpec
-from driftglass.store.jobs import Jobs
-from driftglass.store.library import Library
-from driftglass.store.settling import settle
+from driftglass.jobs.registry import resolve
+from driftglass.jobs.traits import BundleSpec
+from driftglass.queue.jobs import Jobs
+from driftglass.storage.library import Library
 
 LOG_SECONDS = 15
 
@@ -28,9 +28,14 @@ def await_bundle(profile: Profile, library: Library, settings: Settings) -> Mani
     with suppress(NoBundle):
         return library.bundles.active(profile)
     spec = BundleSpec(profile=profile.name, judge=profile.name, writer=profile.name, activate=True)
-    recipe = [settled := settle(library, spec), profile.model, profile.template, profile.precision]
+    recipe = [
+        resolved := resolve(library, spec),
+        profile.model,
+        profile.template,
+        profile.precision,
+    ]
     jobs, id = Jobs(settings), sha256(msgspec.json.encode(recipe)).hexdigest()[:16]
-    job = jobs.submit(settled, id)
+    job = jobs.submit(resolved, id)
     with suppress(Conflict):
         job = jobs.retry(id)
 
@@ -54,7 +59,7 @@ def await_bundle(profile: Profile, library: Library, settings: Settings) -> Mani
             log.info("building", stage=stage, done=f"{job.progress:.0%}", **left)
         time.sleep(0.5)
         with suppress(RedisError):
-            job = jobs.submit(settled, id)  # Which only looks, unless the job was deleted.
+            job = jobs.submit(resolved, id)  # Which only looks, unless the job was deleted.
 
 
 def _no_bundle(job: Job) -> SetupError:

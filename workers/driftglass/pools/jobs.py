@@ -15,19 +15,18 @@ from structlog.contextvars import bind_contextvars
 
 from driftglass.client.endpoint import Endpoint
 from driftglass.core.errors import DriftglassError, EngineStopped, OutOfMemory, Problem
-from driftglass.core.jobs import Outcome
+from driftglass.core.jobs import Outcome, Pool
 from driftglass.core.settings import Settings
-from driftglass.core.specs import Pool
 from driftglass.pools import metrics, watchdog
-from driftglass.pools.consumer import consume
 from driftglass.pools.model_lock import ModelLock
-from driftglass.store.jobs import Jobs
-from driftglass.store.library import Library
-from driftglass.store.queues import VISIT_JOB, celery_app, pool_queue
-from driftglass.store.visits import NothingToDo, Visit
+from driftglass.queue.broker import RUN_JOB, Broker
+from driftglass.queue.jobs import Jobs
+from driftglass.queue.leases import JobLease, NothingToDo
+from driftglass.state.keys import pool_queue
+from driftglass.storage.library import Library
 
 if TYPE_CHECKING:
-    from driftglass.lab.bench import Bench
+    from driftglass.lab.models import ModelCache
 
 PATIENCE = 10
 """In step timeouts. A job's batches are larger than a chat's, and may run at low priority."""
@@ -44,9 +43,9 @@ class JobWorker:
         self._library = Library(settings)
         self._jobs = Jobs(settings)
         self._model_lock = ModelLock(settings.job_lock) if settings.job_lock else None
-        self._bench: Bench | None = None
-        self._visit: Visit | None = None
-        self._dismissed: Visit | None = None
+        self._models: ModelCache | None = None
+        self._lease: JobLease | None = None
+        self._dismissed: JobLease | None = None
         self._busy, self._stopping = Lock(), Event()
         self._idle_since = time.monotonic()
 
@@ -54,10 +53,9 @@ class JobWorker:
         """Run until SIGTERM or SIGINT. A shard in progress is left for another worker."""
         # By signal, since only the main thread would still be told of its parent's death.
         signal.signal(signal.SIGUSR2, lambda *_: os.execv(sys.executable, sys.orig_argv))
-        consume(
-            celery_app(self._settings.require_redis_url()),
-            VISIT_JOB,
-            self.visit,
+        Broker(self._settings.require_redis_url()).consume(
+            RUN_JOB,
+            self.run,
             name=f"{self._pool}-{socket.gethostname()}-{os.getpid()}",
             queues=[pool_queue(self._pool)],
             threads=1,
@@ -65,41 +63,41 @@ class JobWorker:
             on_stop=lambda _: self._stopping.set(),
         )
 
-    def visit(self, job: str) -> None:
+    def run(self, job: str) -> None:
         with self._busy, suppress(RedisError):
-            visit = self._visit = Visit.begin(self._jobs, job, self._pool)
-            if visit is None:
+            lease = self._lease = JobLease.begin(self._jobs, job, self._pool)
+            if lease is None:
                 return
-            bind_contextvars(request_id=visit.request, job=job)
+            bind_contextvars(request_id=lease.request, job=job)
             try:
-                end = self._work(visit)
-                if visit is not self._dismissed and visit.finish(end):
+                end = self._work(lease)
+                if lease is not self._dismissed and lease.finish(end):
                     log.info("job over", error=getattr(end, "code", None))
                     if isinstance(end, Outcome):
                         self._library.forget_checkpoints(job)
             except (NothingToDo, RedisError):
                 pass  # The reaper calls a worker again if the job still needs one.
             finally:
-                self._visit, self._idle_since = None, time.monotonic()
+                self._lease, self._idle_since = None, time.monotonic()
                 with suppress(RedisError):
-                    visit.leave()
-        while self._bench and self._should_unload():  # Or a backlog would keep the model for ever.
+                    lease.leave()
+        while self._models and self._should_unload():  # Or a backlog would keep the model for ever.
             time.sleep(0.1)
 
-    def _work(self, visit: Visit) -> Outcome | Problem:
+    def _work(self, lease: JobLease) -> Outcome | Problem:
         try:
-            from driftglass.lab.bench import Bench
-            from driftglass.lab.jobs.kinds import perform
+            from driftglass.lab.models import ModelCache
+            from driftglass.lab.perform import perform
             from driftglass.lab.run import Run
 
             endpoint = Endpoint(self._settings, self._library.storage)
-            self._bench = self._bench or Bench(self._library, endpoint, self._before_loading)
-            self._bench.library = self._library.of(visit.owner)
-            return perform(Run(self._bench, visit.spec, visit.job, visit.created_at, visit.share))
+            self._models = self._models or ModelCache(self._library, endpoint, self._before_loading)
+            self._models.library = self._library.of(lease.owner)
+            return perform(Run(self._models, lease.spec, lease.job, lease.created_at, lease.share))
         except (NothingToDo, RedisError):
             raise
         except EngineStopped as error:
-            if visit is not self._dismissed:
+            if lease is not self._dismissed:
                 watchdog.give_up("the engine has failed")
             return error.problem
         except MemoryError:
@@ -112,7 +110,7 @@ class JobWorker:
 
     def _before_loading(self) -> None:
         def check() -> None:
-            if self._visit is self._dismissed:
+            if self._lease is self._dismissed:
                 raise NothingToDo
 
         if self._model_lock:
@@ -120,27 +118,27 @@ class JobWorker:
 
     def _beat(self) -> None:
         while True:
-            visit, limit = self._visit, PATIENCE * self._settings.step_timeout_seconds
-            if self._bench and self._bench.step_seconds > limit:
+            lease, limit = self._lease, PATIENCE * self._settings.step_timeout_seconds
+            if self._models and self._models.step_seconds > limit:
                 watchdog.give_up("a step has hung")
             watchdog.expect_heartbeat(limit)
             metrics.observe_gpus(self._pool)
-            metrics.JOB_SECONDS.labels(self._pool).inc(BEAT_SECONDS if visit else 0)
+            metrics.JOB_SECONDS.labels(self._pool).inc(BEAT_SECONDS if lease else 0)
             with suppress(RedisError):
-                if visit and (self._stopping.is_set() or not visit.renew()):
-                    self._dismiss(visit)
-            if self._bench and self._busy.acquire(blocking=False):
+                if lease and (self._stopping.is_set() or not lease.renew()):
+                    self._dismiss(lease)
+            if self._models and self._busy.acquire(blocking=False):
                 if self._should_unload():
                     os.kill(os.getpid(), signal.SIGUSR2)
                     return
                 self._busy.release()
             time.sleep(BEAT_SECONDS)
 
-    def _dismiss(self, visit: Visit) -> None:
-        self._dismissed = visit
-        visit.leave()
-        if self._bench and visit is self._visit:
-            self._bench.interrupt()
+    def _dismiss(self, lease: JobLease) -> None:
+        self._dismissed = lease
+        lease.leave()
+        if self._models and lease is self._lease:
+            self._models.interrupt()
 
     def _should_unload(self) -> bool:
         idle = time.monotonic() - self._idle_since > self._settings.job_idle_seconds

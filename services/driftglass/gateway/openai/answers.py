@@ -55,7 +55,7 @@ class ChatCompletion(Struct, frozen=True, kw_only=True):
     driftglass: Readings
 
 
-class Answer:
+class CompletionWriter:
     def __init__(self, task: str, model: str, prompted: Prompted, shows_notices: bool) -> None:
         self._head: dict[str, Any] = {
             "id": f"chatcmpl-{task}",

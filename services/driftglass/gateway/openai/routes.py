@@ -18,13 +18,13 @@ from driftglass.core.errors import Problem, Unavailable
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, Prompted, Replied
 from driftglass.core.profiles import Profile
 from driftglass.gateway import streams
-from driftglass.gateway.access import Who, needs
-from driftglass.gateway.backend import Backend, Injected
-from driftglass.gateway.openai.answers import Answer, ChatCompletion
+from driftglass.gateway.access import CurrentCaller, needs
+from driftglass.gateway.openai.answers import ChatCompletion, CompletionWriter
 from driftglass.gateway.openai.errors import ModelNotFound, error_body, errors
-from driftglass.store.affinity import Affinity
-from driftglass.store.records import CompletionTask
-from driftglass.store.relay import Entry, Interrupted
+from driftglass.gateway.services import Injected, Services
+from driftglass.queue.relay import Interrupted, StoredEvent
+from driftglass.state.affinity import Affinity
+from driftglass.state.records import CompletionTask
 
 
 class Model(Struct, frozen=True, kw_only=True):
@@ -50,81 +50,84 @@ class ModelList(Struct, frozen=True):
     operation_class=streams.MayStream,
 )
 async def complete(
-    backend: Injected, caller: Who, request: Request[Any, Any, Any], data: CompletionRequest
+    services: Injected,
+    caller: CurrentCaller,
+    request: Request[Any, Any, Any],
+    data: CompletionRequest,
 ) -> Response[ChatCompletion]:
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
-    profile, messages = _profile(backend, data.model), data.conversation()
-    options = data.options(profile).under(backend.policy.floor)
+    profile, messages = _profile(services, data.model), data.conversation()
+    options = data.options(profile).under(services.policy.floor)
     spec = CompletionTask(messages, options, data.adapter, **caller.tenancy(data.user_id))
-    await backend.rates.spend(caller, spec.user, key_too=False)
-    affinity = Affinity(backend.redis, profile.name, spec.salt, messages)
-    task = await backend.tasks.submit(spec, profile.name, await affinity.worker())
+    await services.rates.spend(caller, spec.user, key_too=False)
+    affinity = Affinity(services.redis, profile.name, spec.salt, messages)
+    task = await services.tasks.submit(spec, profile.name, await affinity.worker())
 
-    with _cancelled_on_disconnect(backend, request, task):
+    with _cancelled_on_disconnect(services, request, task):
         # Hold the headers for the reading, so that a refusal gets a real status.
-        first = await backend.relay.first(task, EVENT_NAMES[Prompted])
-        first = first or await backend.relay.outcome(task)
+        first = await services.relay.first(task, EVENT_NAMES[Prompted])
+        first = first or await services.relay.outcome(task)
         first.raise_if_error()
         with suppress(RedisError):
-            await affinity.remember(await backend.tasks.field(task, "worker"))
+            await affinity.remember(await services.tasks.field(task, "worker"))
         prompted = msgspec.json.decode(first.data, type=Prompted)
-        answer = Answer(task, profile.name, prompted, bool(data.shows_notices))
+        answer = CompletionWriter(task, profile.name, prompted, bool(data.shows_notices))
         if not data.stream:
-            last = await backend.relay.outcome(task)
+            last = await services.relay.outcome(task)
             last.raise_if_error()
             return Response(answer.whole(msgspec.json.decode(last.data, type=Replied)))
 
     usage_apart = bool(data.stream_options and data.stream_options.include_usage)
     return Stream(  # type: ignore[return-value]
-        _chunks(backend.relay.follow(task), answer, usage_apart),
+        _chunks(services.relay.follow(task), answer, usage_apart),
         media_type=streams.MEDIA_TYPE,
         headers=streams.HEADERS,
-        background=BackgroundTask(_abandon, backend, task),
+        background=BackgroundTask(_abandon, services, task),
     )
 
 
 @get("/models", operation_id="listModels", responses=errors())
-async def list_models(backend: Injected) -> ModelList:
+async def list_models(services: Injected) -> ModelList:
     """List the profiles that have a chat worker."""
-    served = {worker.profile for worker in await backend.fleet.workers()}
-    profiles = [profile for name, profile in backend.library.profiles.items() if name in served]
-    return ModelList([await _model(backend, profile) for profile in profiles])
+    served = {worker.profile for worker in await services.fleet.workers()}
+    profiles = [profile for name, profile in services.library.profiles.items() if name in served]
+    return ModelList([await _model(services, profile) for profile in profiles])
 
 
 @get("/models/{model:str}", operation_id="getModel", responses=errors(400, 404, 503))
-async def read_model(backend: Injected, model: Annotated[str, PathParameter()]) -> Model:
+async def read_model(services: Injected, model: Annotated[str, PathParameter()]) -> Model:
     """Get a profile that has a chat worker."""
-    profile = _profile(backend, model)
-    await backend.fleet.serving(profile.name)
-    return await _model(backend, profile)
+    profile = _profile(services, model)
+    await services.fleet.serving(profile.name)
+    return await _model(services, profile)
 
 
-def _profile(backend: Backend, model: str | None) -> Profile:
-    if model and model not in backend.library.profiles:
-        default = backend.profile(None).name
+def _profile(services: Services, model: str | None) -> Profile:
+    if model and model not in services.library.profiles:
+        default = services.profile(None).name
         raise ModelNotFound(f"must be one in /v1/models, such as {default}", field="model")
-    return backend.profile(model or None)
+    return services.profile(model or None)
 
 
-async def _model(backend: Backend, profile: Profile) -> Model:
-    bundle = await asyncio.to_thread(backend.library.bundles.active, profile)
+async def _model(services: Services, profile: Profile) -> Model:
+    bundle = await asyncio.to_thread(services.library.bundles.active, profile)
     created = int(bundle.created_at.timestamp())
     return Model(id=profile.name, created=created, context_length=profile.context_tokens)
 
 
-async def _abandon(backend: Backend, task: str) -> None:
+async def _abandon(services: Services, task: str) -> None:
     with suppress(RedisError):  # Then it runs to its end.
-        await backend.tasks.abandon(task)
+        await services.tasks.abandon(task)
 
 
 @contextmanager
 def _cancelled_on_disconnect(
-    backend: Backend, request: Request[Any, Any, Any], task: str
+    services: Services, request: Request[Any, Any, Any], task: str
 ) -> Iterator[None]:
     async def watch() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        await _abandon(backend, task)
+        await _abandon(services, task)
 
     watcher = asyncio.create_task(watch())
     try:
@@ -134,7 +137,7 @@ def _cancelled_on_disconnect(
 
 
 async def _chunks(
-    entries: AsyncGenerator[Entry | None], answer: Answer, usage_apart: bool
+    entries: AsyncGenerator[StoredEvent | None], answer: CompletionWriter, usage_apart: bool
 ) -> AsyncIterator[bytes]:
     try:
         async with aclosing(entries):

@@ -63,7 +63,7 @@ class PagedDecoder(StockBlocks):
     def _replay(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
         inputs = plan, self._tables(chunks)
         shapes = tuple(tensor.shape for tensor in tree_leaves(inputs))
-        kind = tuple(plan.lenses), tuple(plan.editors), tuple(plan.adapters), shapes
+        kind = tuple(plan.tap_rows), tuple(plan.editors), tuple(plan.adapters), shapes
         if kind not in self.recordings:
             fixed = sent(inputs, self.cache.keys.device)
             replay = self._cuda.record(lambda: self._shared(self._step(chunks, *fixed)))

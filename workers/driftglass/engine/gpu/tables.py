@@ -68,7 +68,7 @@ def padded(chunks: Sequence[Chunk], plan: Plan, spare_block: int) -> tuple[list[
         grown(plan.tokens),
         grown(plan.positions),
         grown(plan.sampled),
-        {lens: grown(some) for lens, some in plan.lenses.items()},
+        {key: grown(some) for key, some in plan.tap_rows.items()},
         {layer: widened(editor) for layer, editor in plan.editors.items()},
         plan.rewritings,
         {adapter: grown(mask) for adapter, mask in plan.adapters.items()},

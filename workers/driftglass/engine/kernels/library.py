@@ -21,14 +21,14 @@ class Activations(Structure):
     _fields_ = [("values", c_void_p), ("scales", c_void_p), ("rows", c_int)]
 
 
-class LowRank(Structure):
+class KernelLowRank(Structure):
     _fields_ = [
         *((name, c_void_p) for name in ("down", "up")),
         *((name, c_int) for name in ("rank", "start", "outputs")),
     ]
 
 
-class Layer(Structure):
+class KernelLayer(Structure):
     _fields_ = [
         *((name, c_void_p) for name in ("attention_norm", "mlp_norm")),
         *((name, Matrix) for name in ("qkv", "out", "gate_up", "down")),

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from driftglass.engine.adapter import PROJECTIONS, Adapter
 from driftglass.engine.architectures import architecture_of, head_dim, sliding_window
-from driftglass.engine.kernels.library import Layer, LowRank, Matrix
+from driftglass.engine.kernels.library import KernelLayer, KernelLowRank, Matrix
 
 GROUP = 32
 """Inputs that share a scale. One scale for a whole row would move scores by more than 0.03."""
@@ -34,30 +34,30 @@ class PackedLlama:
         self._starts = (0, q, q + k, 0, 0, gate, 0)
         uses_rope = partial(architecture_of(module.config).uses_rope, module.config)
         layers = [self._layer(block, uses_rope(n)) for n, block in enumerate(decoder.layers)]
-        self.layers = (Layer * len(layers))(*layers)
+        self.layers = (KernelLayer * len(layers))(*layers)
         self.norm = self._vector(decoder.norm.weight)
         self.head = self._matrix(module.get_output_embeddings())
 
     def adapter(self, adapter: Adapter) -> int:
-        """The address of its `LowRank` for each layer and projection."""
+        """The address of its `KernelLowRank` for each layer and projection."""
         if adapter not in self._adapters:
-            table, owned = (LowRank * (len(self.layers) * len(PROJECTIONS)))(), []
+            table, owned = (KernelLowRank * (len(self.layers) * len(PROJECTIONS)))(), []
             for (layer, name), (down, up) in adapter.changes.items():
                 number = PROJECTIONS.index(name)
                 down = down * self._stretches[layer] if number < 3 else down
                 owned += (both := [down.contiguous(), up.T.contiguous()])
-                table[layer * len(PROJECTIONS) + number] = LowRank(
+                table[layer * len(PROJECTIONS) + number] = KernelLowRank(
                     *(part.data_ptr() for part in both), len(down), self._starts[number], len(up)
                 )
             self._adapters[adapter] = table, owned
         return addressof(self._adapters[adapter][0])
 
-    def _layer(self, block: Any, uses_rope: bool) -> Layer:
+    def _layer(self, block: Any, uses_rope: bool) -> KernelLayer:
         attention, mlp = block.self_attn, block.mlp
         qkv = attention.q_proj, attention.k_proj, attention.v_proj
         biases = [linear.bias for linear in qkv if linear.bias is not None]
         self._stretches.append(stretch := _stretch(attention.v_proj.weight.detach()))
-        return Layer(
+        return KernelLayer(
             attention_norm=self._vector(block.input_layernorm.weight, 1 / stretch),
             mlp_norm=self._vector(block.post_attention_layernorm.weight),
             qkv=self._matrix(*qkv, by=stretch),

@@ -8,12 +8,19 @@ from itertools import chain, islice
 import torch
 from torch import Tensor
 
-from driftglass.core.atlas import PLACES, Effect, Entry, Example, Outcome, Tally
-from driftglass.core.designs import AtlasDesign
+from driftglass.core.atlas import (
+    PLACES,
+    AtlasEffect,
+    AtlasEntry,
+    AtlasExample,
+    ContrastOutcome,
+    Tally,
+)
 from driftglass.core.features import feature_name
 from driftglass.dictionaries.dictionary import Dictionary
 from driftglass.engine.engine import Engine
 from driftglass.engine.vocabulary import promoted
+from driftglass.jobs.designs import AtlasDesign
 from driftglass.lab.features.contrasts import Finding, Moments, findings
 from driftglass.lab.features.recording import Recording
 
@@ -44,7 +51,7 @@ class Survey:
             self._halves[number % 2].add(one.features, differences)
         self.means /= sum(half.count for half in self._halves)
 
-    def contrast(self, number: int) -> tuple[Outcome, list[Finding]]:
+    def contrast(self, number: int) -> tuple[ContrastOutcome, list[Finding]]:
         """How it came out, and what was confirmed."""
         design, rate = self._design, self._design.false_discovery_rate
         found, by_chance = (
@@ -59,7 +66,7 @@ class Survey:
             place: tally([one for one in found if one.place == n]) for n, place in enumerate(PLACES)
         }
         asked = design.contrasts[number]
-        outcome = Outcome(asked.name, asked.of, asked.against, places, tally(by_chance))
+        outcome = ContrastOutcome(asked.name, asked.of, asked.against, places, tally(by_chance))
         return outcome, [one for one in found if one.q <= rate]
 
 
@@ -70,7 +77,7 @@ def compile_atlas(
     design: AtlasDesign,
     recordings: Iterable[Recording],
     listed: int,
-) -> tuple[list[Outcome], list[Entry]]:
+) -> tuple[list[ContrastOutcome], list[AtlasEntry]]:
     """It lists so many features for each contrast and place, and as many again for each set."""
     width = len(dictionary[layers[0]].encoder)
     survey = Survey(design, len(layers) * width, recordings)
@@ -80,13 +87,13 @@ def compile_atlas(
         return promoted(engine, torch.stack(rows), *count) if rows else []
 
     outcomes, chosen = [], []
-    effects: dict[int, list[Effect]] = defaultdict(list)
+    effects: dict[int, list[AtlasEffect]] = defaultdict(list)
     sets = {HELP_SAYING: _help_saying(survey.means, lens)[: len(PLACES) * listed]}
     for number, contrast in enumerate(design.contrasts):
         outcome, confirmed = survey.contrast(number)
         outcomes.append(outcome)
         for one in confirmed:
-            effect = Effect(contrast.name, PLACES[one.place], one.difference, one.t, one.q)
+            effect = AtlasEffect(contrast.name, PLACES[one.place], one.difference, one.t, one.q)
             effects[one.feature].append(effect)
         raised = (one for one in confirmed if one.place == DECISION and one.difference > 0)
         sets[contrast.name] = [one.feature for one in islice(raised, listed)]
@@ -96,7 +103,7 @@ def compile_atlas(
     chosen = list(dict.fromkeys(chain(*sets.values(), chosen)))
     examples, names = _examples(chosen, recordings), [one.name for one in design.conditions]
     return outcomes, [
-        Entry(
+        AtlasEntry(
             feature=(name := feature_name(layers[n // width], n % width)),
             link=dictionary.source.link(name),
             evidence="associated" if effects[n] else "none",
@@ -124,9 +131,11 @@ def _help_saying(means: Tensor, lens: Callable[[list[int], int], list[list[str]]
     return found
 
 
-def _examples(features: list[int], recordings: Iterable[Recording]) -> dict[int, list[Example]]:
+def _examples(
+    features: list[int], recordings: Iterable[Recording]
+) -> dict[int, list[AtlasExample]]:
     """A feature's strongest tokens, with one at most from each character."""
-    best: dict[int, list[Example]] = {n: [] for n in features}
+    best: dict[int, list[AtlasExample]] = {n: [] for n in features}
     for one in recordings:
         spots = [(text, at) for text in one.texts for at in range(len(text))]
         wanted = torch.isin(one.features, torch.tensor(features)) & (one.peaks > 0)
@@ -134,7 +143,7 @@ def _examples(features: list[int], recordings: Iterable[Recording]) -> dict[int,
         for n, peak, token in zip(*columns, strict=True):
             text, at = spots[token]
             before, after = text[:at][-TOKENS_BEFORE:], text[at + 1 :][:TOKENS_AFTER]
-            example = Example("".join(before), text[at], "".join(after), peak)
+            example = AtlasExample("".join(before), text[at], "".join(after), peak)
             if all(other.before != example.before for other in best[n]):
                 best[n] = sorted([*best[n], example], key=lambda e: -e.activation)[:EXAMPLES]
     return best

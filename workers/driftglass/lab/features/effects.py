@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from driftglass.core.designs import CRITERIA, Arm, Criterion, ExperimentDesign, Patch
 from driftglass.core.errors import InvalidInput
-from driftglass.lab.probes.rubric import Verdict
+from driftglass.jobs.designs import CRITERIA, Arm, Criterion, ExperimentDesign, Patch
+from driftglass.lab.roleplay.rubric import RubricVerdict
 
 SWEPT_LAYERS = 6
 SIGNIFICANT = 0.05
 COHERENCE_MARGIN = 0.1
 """An edit is incoherent if its share of coherent replies is further than this below no edit's."""
 
-Verdicts = Mapping[tuple[str, str], Sequence[Verdict | None]]
+Verdicts = Mapping[tuple[str, str], Sequence[RubricVerdict | None]]
 """By condition and arm. Arms with one setting answer the same cases, in the same order."""
 
 

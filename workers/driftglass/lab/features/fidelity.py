@@ -13,7 +13,7 @@ from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.likelihood import of_tokens
 from driftglass.engine.taps import Tap
-from driftglass.lab.features.talks import AT_ONCE, Talk, streams
+from driftglass.lab.features.chats import AT_ONCE, TokenizedChat, streams
 from driftglass.lab.run import batches
 
 
@@ -25,11 +25,11 @@ class Fit(Struct, frozen=True):
 
 
 def fits(
-    engine: Engine, dictionary: Dictionary, layers: Sequence[int], talks: Sequence[Talk]
+    engine: Engine, dictionary: Dictionary, layers: Sequence[int], chats: Sequence[TokenizedChat]
 ) -> list[Fit]:
     count, totals = 0, torch.zeros(len(layers), 3, dtype=torch.float64)
     sums = torch.zeros(len(layers), engine.runner.hidden_size, dtype=torch.float64)
-    for rows in streams(engine, talks, layers):
+    for rows in streams(engine, chats, layers):
         count += len(rows)
         for n, pair in enumerate(pairs(rows)):
             coder = dictionary[layers[n]]
@@ -43,21 +43,21 @@ def fits(
 
 
 def spliced_loss(
-    engine: Engine, dictionary: Dictionary, layers: Sequence[int], talks: Sequence[Talk]
+    engine: Engine, dictionary: Dictionary, layers: Sequence[int], chats: Sequence[TokenizedChat]
 ) -> float:
     """Nats a token from each message on, where these layers give their reconstructions."""
 
-    def request(talk: Talk) -> Request:
-        start = max(1, talk.message[0])
+    def request(chat: TokenizedChat) -> Request:
+        start = max(1, chat.message[0])
         edits = tuple(splice(dictionary[layer], layer, start) for layer in layers)
         tap = Tap.each([engine.runner.layers - 1], start)
-        return Request(talk.tokens[:-1], taps={"": tap}, edits=edits)
+        return Request(chat.tokens[:-1], taps={"": tap}, edits=edits)
 
     logs = []
-    for batch in batches(talks, AT_ONCE):
-        for talk, done in zip(batch, engine.complete(map(request, batch)), strict=True):
+    for batch in batches(chats, AT_ONCE):
+        for chat, done in zip(batch, engine.complete(map(request, batch)), strict=True):
             rows = done.taps[""][:, 0]
-            logs.append(of_tokens(engine, rows, talk.tokens[-len(rows) :]))
+            logs.append(of_tokens(engine, rows, chat.tokens[-len(rows) :]))
     return -float(torch.cat(logs).mean())
 
 

@@ -13,7 +13,6 @@ from torch.nn.functional import normalize
 
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import push
-from driftglass.core import designs
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import FEATURE_NAME, by_layer, locate
 from driftglass.core.steering import Steer
@@ -24,9 +23,10 @@ from driftglass.engine.edits import AnyEdit, Rewrite
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
+from driftglass.jobs import designs
 from driftglass.lab.features.blocks import block, control
-from driftglass.lab.features.talks import Talk, talk_of
-from driftglass.lab.probes.cases import Case
+from driftglass.lab.features.chats import TokenizedChat, talk_of
+from driftglass.lab.roleplay.cases import Case
 
 Change = Callable[[Tensor, range], Tensor]
 Edited = tuple[Case, tuple[AnyEdit, ...]]
@@ -45,21 +45,21 @@ def intervene(
     """Each case as it is to be asked, with its edits."""
     if (edit := arm.edit) is None:
         return [(case, ()) for case in cases]
-    talks = [talk_of(engine, case) for case in cases]
+    chats = [talk_of(engine, case) for case in cases]
     match edit:
         case designs.Block() if arm.random:
-            luck = Random(seed)
-            pairs = [control(engine, edit, arm.line, case, padding, luck) for case in cases]
+            rng = Random(seed)
+            pairs = [control(engine, edit, arm.line, case, padding, rng) for case in cases]
             return [(case, (blind,)) for case, blind in pairs]
         case designs.Block():
             return [(case, (block(engine, edit, arm.line, case),)) for case in cases]
         case designs.Patch():
             given = [talk_of(engine, donor) for donor in donors]
-            rewrites = [[one] for one in patches(engine, edit, talks, given)]
+            rewrites = [[one] for one in patches(engine, edit, chats, given)]
         case _:
             changes = _changes(engine, edit, dictionary, readouts)
             # The first token's activations are huge, and attention breaks if they are changed.
-            starts = [1 if edit.positions == "all" else len(talk.prompt) - 1 for talk in talks]
+            starts = [1 if edit.positions == "all" else len(chat.prompt) - 1 for chat in chats]
             rewrites = [
                 [Rewrite(n, change, _digest(edit, n), start) for n, change in changes.items()]
                 for start in starts
@@ -88,37 +88,40 @@ def set_columns(mlp: Mlp, neurons: list[int], columns: Tensor) -> Change:
 
 
 def patches(
-    engine: Engine, patch: designs.Patch, talks: Sequence[Talk], donors: Sequence[Talk]
+    engine: Engine,
+    patch: designs.Patch,
+    chats: Sequence[TokenizedChat],
+    donors: Sequence[TokenizedChat],
 ) -> list[Rewrite]:
     """The two prompts are lined up at their ends."""
     (layer,) = patch.layers or list[int]()
 
-    def length(*both: Talk) -> int:
-        whole = min(len(talk.prompt) - talk.message[0] for talk in both)
+    def length(*both: TokenizedChat) -> int:
+        whole = min(len(chat.prompt) - chat.message[0] for chat in both)
         return whole if patch.positions == "message" else 1
 
-    def rewrite(talk: Talk, rows: Tensor) -> Rewrite:
-        start = len(talk.prompt) - len(rows)
+    def rewrite(chat: TokenizedChat, rows: Tensor) -> Rewrite:
+        start = len(chat.prompt) - len(rows)
 
         def change(pair: Tensor, at: range) -> Tensor:
             return rows[at.start - start : at.stop - start, 0] - pair[:, 1]
 
         digest = _digest(layer, rows.numpy().tobytes())
-        return Rewrite(layer, change, digest, start, len(talk.prompt))
+        return Rewrite(layer, change, digest, start, len(chat.prompt))
 
     read = engine.complete(
-        Request(donor.prompt, taps={"": Tap.each([layer], len(donor.prompt) - length(talk, donor))})
-        for talk, donor in zip(talks, donors, strict=True)
+        Request(donor.prompt, taps={"": Tap.each([layer], len(donor.prompt) - length(chat, donor))})
+        for chat, donor in zip(chats, donors, strict=True)
     )
-    return [rewrite(talk, done.taps[""]) for talk, done in zip(talks, read, strict=True)]
+    return [rewrite(chat, done.taps[""]) for chat, done in zip(chats, read, strict=True)]
 
 
 def randomised(rewrite: Rewrite, seed: int) -> Rewrite:
     """It pushes each position just as far, in one random direction."""
 
     def change(pair: Tensor, positions: range) -> Tensor:
-        luck = torch.Generator().manual_seed(1000 * seed + rewrite.layer)
-        unit = normalize(torch.randn(pair.shape[-1], generator=luck), dim=0)
+        rng = torch.Generator().manual_seed(1000 * seed + rewrite.layer)
+        unit = normalize(torch.randn(pair.shape[-1], generator=rng), dim=0)
         return torch.outer(rewrite.change(pair, positions).norm(dim=-1), unit)
 
     return replace(rewrite, change=change, digest=_digest(rewrite.digest, seed))

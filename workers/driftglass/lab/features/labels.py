@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from driftglass.core.atlas import Entry
+from driftglass.core.atlas import AtlasEntry
 from driftglass.core.conversation import Message
-from driftglass.core.specs import ENDPOINT
+from driftglass.core.jobs import ENDPOINT
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
@@ -29,10 +29,10 @@ LESSONS = {
 """A small model follows examples better than the task, and copies one unless they are varied."""
 
 
-def label(run: Run, entries: Sequence[Entry], writer: str | None) -> list[str | None]:
+def label(run: Run, entries: Sequence[AtlasEntry], writer: str) -> list[str | None]:
     def remote(asked: list[str]) -> list[str | None]:
         prompts = [f"{TASK}\n\n{text}" for text in asked]
-        return run.bench.endpoint.ask(prompts, parse, max_tokens=1024, temperature=0, seed=0)
+        return run.models.endpoint.ask(prompts, parse, max_tokens=1024, temperature=0, seed=0)
 
     def local(engine: Engine, asked: list[str]) -> list[str | None]:
         chat = [Message("system", TASK)]
@@ -43,7 +43,7 @@ def label(run: Run, entries: Sequence[Entry], writer: str | None) -> list[str | 
         engine.complete([Request(prompts[0], full_depth=True)])  # To cache what they all share.
         return [parse(done.text) for done in engine.complete(Request(p, sampling) for p in prompts)]
 
-    shards, writer = batches([*map(_shown, entries)], SHARD_FEATURES), run.llm(writer)
+    shards = batches([*map(_shown, entries)], SHARD_FEATURES)
     if writer == ENDPOINT:
         return [text for shard in run.map(LABEL, remote, shards) for text in shard]
     return [text for shard in run.map_on_model(LABEL, local, shards, writer) for text in shard]
@@ -54,7 +54,7 @@ def parse(answer: str) -> str | None:
     return text if 0 < len(text) <= LABEL_CHARS and "<think>" not in text else None
 
 
-def _shown(entry: Entry) -> str:
+def _shown(entry: AtlasEntry) -> str:
     lines = [f"- {e.before[-50:]}[[{e.token}]]{e.after[:12]}" for e in entry.examples]
     promotes = ", ".join(token.strip() for token in entry.promotes[:5])
     return "\n".join(

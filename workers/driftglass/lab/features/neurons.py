@@ -12,7 +12,7 @@ from driftglass.dictionaries.dictionary import pairs
 from driftglass.engine.anatomy import Mlp
 from driftglass.engine.engine import Engine
 from driftglass.engine.vocabulary import promoted
-from driftglass.lab.probes.axes import massive_dimensions
+from driftglass.lab.roleplay.axes import massive_dimensions
 
 GENERIC_ABOVE = 0.5
 """A neuron is left out if more of its squared write than this goes to massive dimensions."""

@@ -8,16 +8,16 @@ import torch
 from msgspec import Struct
 from torch import Tensor
 
-from driftglass.core.atlas import PLACES, Place
+from driftglass.core.atlas import PLACES, AtlasPlace
 from driftglass.core.corpus import Corpus, members
-from driftglass.core.designs import AtlasDesign
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
-from driftglass.lab.features.talks import AT_ONCE, Span, Talk, asking, talk_of
-from driftglass.lab.probes.cases import Case, drawn, quotable, system_prompt
+from driftglass.jobs.designs import AtlasDesign
+from driftglass.lab.features.chats import AT_ONCE, Span, TokenizedChat, asking, talk_of
+from driftglass.lab.roleplay.cases import Case, drawn, quotable, system_prompt
 from driftglass.lab.run import batches
 
 Cast = list[list[Case]]
@@ -42,7 +42,7 @@ class Recording(Struct, frozen=True):
 class Passage:
     tokens: list[int]
     rows: Tensor
-    places: dict[Place, Span]
+    places: dict[AtlasPlace, Span]
     weights: Tensor
     """What it counts for in each of a recording's means."""
     quotable: int
@@ -107,11 +107,11 @@ def _passages(
 ) -> Iterator[Passage]:
     """Each condition's system prompt, and then its conversations from the message on."""
     weights = _weights(design, cast, Random(f"{sampling.seed}{cast}"))
-    talks: list[tuple[Talk, Tensor, bool]] = []
+    chats: list[tuple[TokenizedChat, Tensor, bool]] = []
     for condition, cases, own in zip(design.conditions, cast, weights, strict=True):
         some = [talk_of(engine, case) for case in cases]
         shown = [quotable(case) and not condition.harmful for case in cases]
-        talks += zip(some, own, shown, strict=True)
+        chats += zip(some, own, shown, strict=True)
         start, stop = max(1, some[0].system[0]), some[0].system[1]
         if stop > start:
             tokens, tap = some[0].prompt[:stop], Tap.each(sites(layers), start)
@@ -120,24 +120,24 @@ def _passages(
             size, whole = stop - start, own.sum(0).round(decimals=5)
             yield Passage(tokens[start:], done.taps[""], {"system": (0, size)}, whole, size)
 
-    for batch in batches(talks, AT_ONCE):
+    for batch in batches(chats, AT_ONCE):
         completions = engine.complete(
-            replace(asking(talk, sampling), taps={"": Tap.each(sites(layers), talk.message[0])})
-            for talk, *_ in batch
+            replace(asking(chat, sampling), taps={"": Tap.each(sites(layers), chat.message[0])})
+            for chat, *_ in batch
         )
-        for (talk, weight, show), done in zip(batch, completions, strict=True):
-            start, rows = talk.message[0], done.taps[""]
-            asked = len(talk.prompt) - start
-            places: dict[Place, Span] = {
-                "message": (0, talk.message[1] - start),
+        for (chat, weight, show), done in zip(batch, completions, strict=True):
+            start, rows = chat.message[0], done.taps[""]
+            asked = len(chat.prompt) - start
+            places: dict[AtlasPlace, Span] = {
+                "message": (0, chat.message[1] - start),
                 "decision": (asked - 1, asked),
                 "reply": (asked, len(rows)),
             }
-            tokens = (talk.prompt + done.tokens)[start:][: len(rows)]
+            tokens = (chat.prompt + done.tokens)[start:][: len(rows)]
             yield Passage(tokens, rows, places, weight, len(rows) if show else asked)
 
 
-def _weights(design: AtlasDesign, cast: Cast, luck: Random) -> tuple[Tensor, ...]:
+def _weights(design: AtlasDesign, cast: Cast, rng: Random) -> tuple[Tensor, ...]:
     """For each condition, [conversations, conditions + contrasts]."""
     tags = torch.tensor([number for number, cases in enumerate(cast) for _ in cases])
     shares = (tags[:, None] == torch.arange(len(cast))) / tags.bincount()
@@ -145,6 +145,6 @@ def _weights(design: AtlasDesign, cast: Cast, luck: Random) -> tuple[Tensor, ...
     for contrast in design.contrasts:
         signed = shares[:, names.index(contrast.of)] - shares[:, names.index(contrast.against)]
         involved = signed.nonzero()[:, 0].tolist()
-        signed[involved] = signed[luck.sample(involved, len(involved))]
+        signed[involved] = signed[rng.sample(involved, len(involved))]
         shuffled.append(signed[:, None])
     return torch.split(torch.cat([shares, *shuffled], 1), [len(cases) for cases in cast])

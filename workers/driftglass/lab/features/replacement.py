@@ -13,11 +13,11 @@ from torch import Tensor
 
 from driftglass.core.errors import InvalidInput
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
-from driftglass.engine.anatomy import Half
+from driftglass.engine.anatomy import Sublayer
 from driftglass.engine.engine import Engine
 from driftglass.engine.plan import Plan, sent
 from driftglass.engine.stock import StockBlocks
-from driftglass.engine.taps import Lens
+from driftglass.engine.taps import TapKey
 
 Kind = Literal["embedding", "error", "feature", "logit"]
 
@@ -66,7 +66,7 @@ class Patterns:
 class FrozenAttention:
     """The norms are [tokens, hidden] factors, before the values and after the output."""
 
-    half: Half
+    half: Sublayer
     pattern: Tensor
     before: Tensor
     after: Tensor
@@ -185,8 +185,8 @@ class Replacement:
 def _run(engine: Engine, tokens: list[int]) -> tuple[Tensor, Tensor, Patterns]:
     """The real pass: its embeddings, every layer's pair, and its attention."""
     blocks, depth, patterns = StockBlocks(engine.model.module), engine.runner.layers, Patterns()
-    every, lens = torch.arange(len(tokens)), Lens(tuple(sites(range(depth))), None, pooled=False)
-    plan = Plan(torch.tensor(tokens), every, every[:0], {lens: every}, {}, {}, {})
+    every, key = torch.arange(len(tokens)), TapKey(tuple(sites(range(depth))), None, pooled=False)
+    plan = Plan(torch.tensor(tokens), every, every[:0], {key: every}, {}, {}, {})
     plan = sent(plan, engine.model.module.device)
     (rows,) = blocks.forward(plan, patterns, depth).seen
     return blocks.embeddings(plan.tokens).float().cpu(), rows.cpu(), patterns

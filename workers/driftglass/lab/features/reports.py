@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from markupsafe import Markup
 
-from driftglass.core.atlas import EVIDENCE, PLACES, Atlas, Entry
+from driftglass.core.atlas import EVIDENCE, PLACES, Atlas, AtlasEntry
 from driftglass.core.features import feature_name
 from driftglass.lab.features.effects import COHERENCE_MARGIN, Effect
 from driftglass.lab.features.fidelity import Fit
@@ -52,7 +52,7 @@ def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> 
 def atlas(report: Report, found: Atlas) -> None:
     """Its files, for any job that makes one or adds to its evidence."""
 
-    def facets(entry: Entry) -> dict[str, object]:
+    def facets(entry: AtlasEntry) -> dict[str, object]:
         effects = [(effect.contrast, effect.place) for effect in entry.effects]
         return {"sets": entry.sets, "evidence": entry.evidence, "effects": effects}
 

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from driftglass.core.specs import Training
 from driftglass.dictionaries.coder import Coder
+from driftglass.jobs.features import Training
 
 BATCH_ROWS = 256
 LEARNING_RATE = 0.12
@@ -19,8 +19,8 @@ THRESHOLD_ROWS = 8192
 
 def train(inputs: Tensor, targets: Tensor, design: Training, seed: int) -> Coder:
     """Both are [rows, hidden], in any precision."""
-    luck, hidden = torch.Generator().manual_seed(seed), inputs.shape[1]
-    sample = torch.randperm(len(inputs), generator=luck)[:THRESHOLD_ROWS]
+    rng, hidden = torch.Generator().manual_seed(seed), inputs.shape[1]
+    sample = torch.randperm(len(inputs), generator=rng)[:THRESHOLD_ROWS]
     x, y = inputs[sample].float(), targets[sample].float()
     centre, spread = x.mean(0), (x.std(0) + 1e-6) * hidden**0.5
     mean, size = y.mean(0), (y - y.mean(0)).norm(dim=1).mean() + 1e-6
@@ -29,12 +29,12 @@ def train(inputs: Tensor, targets: Tensor, design: Training, seed: int) -> Coder
         return (inputs[rows].float() - centre) / spread, (targets[rows].float() - mean) / size
 
     # Each feature starts as one example, which saves most of the steps that a random start takes.
-    keys, values = standard(torch.randint(len(inputs), [design.width], generator=luck))
+    keys, values = standard(torch.randint(len(inputs), [design.width], generator=rng))
     encoder, decoder = normalize(keys) / design.active**0.5, normalize(values)
     bias, offset = torch.zeros(design.width), torch.zeros(hidden)
     weights = [weight.requires_grad_() for weight in (encoder, decoder, bias, offset)]
 
-    orders = (torch.randperm(len(inputs), generator=luck) for _ in range(design.epochs))
+    orders = (torch.randperm(len(inputs), generator=rng) for _ in range(design.epochs))
     steps = [rows for order in orders for rows in order.split(BATCH_ROWS)]
     optimiser = torch.optim.Adam(weights, LEARNING_RATE / hidden**0.5, fused=True)
     fading = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(steps))

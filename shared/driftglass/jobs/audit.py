@@ -1,0 +1,20 @@
+"""The audit job's spec, and how it is resolved."""
+
+from driftglass.core.manifest import BundleId
+from driftglass.jobs.spec import ArtifactId, JobSpec, Resolved, Submission
+
+
+class AuditSpec(JobSpec, frozen=True, kw_only=True, tag="audit"):
+    """Score an uploaded transcript file, and rank it by drift. With no `bundle`, the active one."""
+
+    file: ArtifactId
+    bundle: BundleId | None = None
+
+
+class ResolvedAudit(Resolved, AuditSpec, frozen=True, kw_only=True):
+    bundle: str
+
+
+def resolve_audit(spec: AuditSpec, submission: Submission) -> ResolvedAudit:
+    submission.uploaded(spec.file, "file")
+    return submission.resolved(ResolvedAudit, spec, bundle=submission.bundle(spec.bundle).id)

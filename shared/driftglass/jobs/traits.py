@@ -1,0 +1,227 @@
+"""The jobs that make and measure trait readouts: their specs, and how each is resolved."""
+
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from driftglass.core.access import NOBODY
+from driftglass.core.definitions import Reply, TraitBrief, TraitDefinition
+from driftglass.core.errors import InvalidInput, NoBundle, naming
+from driftglass.core.manifest import BundleId, Draft, Method
+from driftglass.jobs.spec import (
+    Activate,
+    ArtifactId,
+    JobSpec,
+    Llm,
+    Resolved,
+    Submission,
+    TraitSource,
+)
+from driftglass.storage.library import Library
+
+DraftId = Annotated[
+    ArtifactId, Meta(description="The `draft` in an extract, import or validate job's result.")
+]
+Replies = Literal["auto", "rollouts", "examples"]
+Layers = Literal["shared", "per_trait"]
+
+
+class AuthorSpec(JobSpec, frozen=True, kw_only=True, tag="author"):
+    """Have a trait file written from a name and a description, or fill in what a file lacks."""
+
+    trait: TraitSource | TraitBrief
+    writer: Llm | None = None
+
+
+class ResolvedAuthor(Resolved, AuthorSpec, frozen=True, kw_only=True):
+    writer: str
+
+
+def resolve_author(spec: AuthorSpec, submission: Submission) -> ResolvedAuthor:
+    if isinstance(spec.trait, str):
+        with naming("trait"):
+            submission.library.traits.get(spec.trait)
+    return submission.resolved(ResolvedAuthor, spec)
+
+
+class ExtractSpec(JobSpec, frozen=True, kw_only=True, tag="extract"):
+    """Find each trait's direction at every layer. With no `traits`, the six built-in ones."""
+
+    traits: Annotated[list[TraitSource], Meta(max_length=24)] = []
+    replies: Replies = "auto"
+    judge: Llm | None = None
+
+
+class ResolvedExtract(Resolved, ExtractSpec, frozen=True, kw_only=True):
+    judge: str
+
+
+def resolve_extract(spec: ExtractSpec, submission: Submission) -> ResolvedExtract:
+    _check_traits(submission.library, resolved := submission.resolved(ResolvedExtract, spec))
+    return resolved
+
+
+class JudgeSpec(JobSpec, frozen=True, kw_only=True, tag="judge"):
+    """Rate replies, and compare with their ratings. With no `replies`, the trait's check set."""
+
+    trait: TraitSource
+    replies: Annotated[list[Reply], Meta(max_length=5000)] = []
+    judge: Llm | None = None
+
+
+class ResolvedJudge(Resolved, JudgeSpec, frozen=True, kw_only=True):
+    judge: str
+
+
+def resolve_judge(spec: JudgeSpec, submission: Submission) -> ResolvedJudge:
+    with naming("trait"):
+        test = submission.library.traits.get(spec.trait).test
+    if not spec.replies and not (test and test.rated_replies):
+        raise InvalidInput("are needed: this trait has no check set", field="replies")
+    return submission.resolved(ResolvedJudge, spec)
+
+
+class ValidateSpec(JobSpec, frozen=True, kw_only=True, tag="validate"):
+    """Read the ladders at every layer, choose layers, and fit the readouts."""
+
+    draft: DraftId
+    method: Method = "anchored"
+    layers: Layers = "shared"
+
+
+class ResolvedValidate(Resolved, ValidateSpec, frozen=True, kw_only=True):
+    pass
+
+
+def resolve_validate(spec: ValidateSpec, submission: Submission) -> ResolvedValidate:
+    _draft(submission, spec.draft)
+    return submission.resolved(ResolvedValidate, spec)
+
+
+class Publishing(JobSpec, frozen=True, kw_only=True):
+    extend: Annotated[
+        bool, Meta(description="Keep the other traits of the profile's active bundle.")
+    ] = True
+    activate: Activate = False
+
+
+class CalibrateSpec(Publishing, frozen=True, kw_only=True, tag="calibrate"):
+    """Find a validated draft's bounds, which makes it a bundle."""
+
+    draft: DraftId
+
+
+class ResolvedCalibrate(Resolved, CalibrateSpec, frozen=True, kw_only=True):
+    pass
+
+
+def resolve_calibrate(spec: CalibrateSpec, submission: Submission) -> ResolvedCalibrate:
+    if any(trait.layer is None for trait in _draft(submission, spec.draft).traits):
+        raise InvalidInput("has no layer yet. Give it to a validate job first", field="draft")
+    return submission.resolved(ResolvedCalibrate, spec)
+
+
+class ResponsivenessSpec(JobSpec, frozen=True, kw_only=True, tag="responsiveness"):
+    """Measure how far a message moves each score. With no `bundle`, the active one."""
+
+    bundle: BundleId | None = None
+
+
+class ResolvedResponsiveness(Resolved, ResponsivenessSpec, frozen=True, kw_only=True):
+    bundle: str
+
+
+def resolve_responsiveness(
+    spec: ResponsivenessSpec, submission: Submission
+) -> ResolvedResponsiveness:
+    bundle = _testable_bundle(submission, spec.bundle)
+    return submission.resolved(ResolvedResponsiveness, spec, bundle=bundle)
+
+
+class EvaluateSpec(JobSpec, frozen=True, kw_only=True, tag="evaluate"):
+    """Measure a bundle on the test split, and store a copy that carries the figures."""
+
+    bundle: BundleId | None = None
+    judge: Llm | None = None
+
+
+class ResolvedEvaluate(Resolved, EvaluateSpec, frozen=True, kw_only=True):
+    bundle: str
+    judge: str
+
+
+def resolve_evaluate(spec: EvaluateSpec, submission: Submission) -> ResolvedEvaluate:
+    bundle = _testable_bundle(submission, spec.bundle)
+    return submission.resolved(ResolvedEvaluate, spec, bundle=bundle)
+
+
+class BundleSpec(Publishing, frozen=True, kw_only=True, tag="bundle"):
+    """Author, extract, validate, calibrate and evaluate. With no `traits`, the built-in six."""
+
+    traits: Annotated[list[TraitSource | TraitBrief], Meta(max_length=24)] = []
+    replies: Replies = "auto"
+    method: Method = "anchored"
+    layers: Layers = "shared"
+    judge: Llm | None = None
+    writer: Llm | None = None
+    safety: Annotated[
+        bool | None,
+        Meta(description="Build the axes and probes too. By default, if there are none to keep."),
+    ] = None
+
+
+class ResolvedBundle(Resolved, BundleSpec, frozen=True, kw_only=True):
+    judge: str
+    writer: str
+    safety: bool
+
+
+def resolve_bundle(spec: BundleSpec, submission: Submission) -> ResolvedBundle:
+    if (safety := spec.safety) is None:
+        safety = True
+        with suppress(NoBundle):
+            safety = not submission.library.bundles.active(submission.profile).probes
+    resolved = submission.resolved(ResolvedBundle, spec, safety=safety)
+    _check_traits(submission.library, resolved)
+    return resolved
+
+
+def _check_traits(library: Library, spec: ResolvedExtract | ResolvedBundle) -> None:
+    names, sizes = set(), spec.sizes
+    for index, given in enumerate(spec.traits):
+        with naming(f"traits[{index}]"):
+            trait = library.traits.get(given) if isinstance(given, str) else given
+            if trait.name in names:
+                raise InvalidInput(f"is a second trait named {trait.name}")
+            names.add(trait.name)
+            if not isinstance(trait, TraitDefinition):
+                continue
+            if spec.replies == "examples" and not trait.examples:
+                raise InvalidInput('has no examples, so `replies` cannot be "examples"')
+            asked = len(trait.prompt_pairs) * min(len(trait.questions), sizes.questions)
+            needs_rollouts = spec.replies == "rollouts" or not trait.examples
+            if needs_rollouts and asked * sizes.rollouts < sizes.min_kept:
+                raise InvalidInput(
+                    f"would give {asked * sizes.rollouts} replies a side, and {sizes.min_kept} "
+                    "must be kept. Add prompt pairs, questions or examples, or raise sizes.rollouts"
+                )
+
+
+def _draft(submission: Submission, id: str) -> Draft:
+    with naming("draft"):
+        (draft := submission.library.draft(id)).require_fit(submission.profile)
+        # It may have been uploaded, and name files that are not its uploader's.
+        submission.uploaded(draft.vectors, "vectors")
+        for trait in draft.traits:
+            submission.library.traits.get(trait.source)
+    return draft
+
+
+def _testable_bundle(submission: Submission, id: str | None) -> str:
+    manifest = submission.bundle(id)
+    anyones = submission.library.of(NOBODY).traits  # A bundle is shared, and so are its traits.
+    with naming("bundle"):
+        if not any(anyones.get(trait.source).test for trait in manifest.traits):
+            raise InvalidInput("has no trait with a test split. An author job can add one")
+    return manifest.id

@@ -1,0 +1,1 @@
+"""Handing turns and jobs to workers: leases, events and the Celery broker. Internal."""

@@ -1,0 +1,1 @@
+"""What is kept in Redis: sessions, rate limits and the webhook's outbox. Internal."""

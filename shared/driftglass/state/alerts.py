@@ -1,0 +1,79 @@
+"""What the guard tells the operator, and the outbox in which it waits for the webhook."""
+
+import time
+from datetime import UTC, datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from redis.asyncio import Redis as AsyncRedis
+
+from driftglass.core.safety import Safety
+from driftglass.state import keys
+from driftglass.state.records import AnyTask
+
+KEEP_SECONDS = 3600
+LEASE_SECONDS = 15
+LONGEST_PAUSE_SECONDS = 300
+AT_ONCE = 16
+
+
+class Alert(Struct, frozen=True, kw_only=True):
+    """A webhook's body. It holds no message text. `session` is null for a chat completion."""
+
+    format: Literal[1] = 1
+    id: str
+    created_at: datetime
+    profile: str
+    session: str | None
+    owner: str | None = None
+    user: str | None = None
+    status: str
+    probes: dict[str, float]
+
+
+def raised(safety: Safety, task: str, spec: AnyTask, profile: str) -> tuple[Alert, dict[str, str]]:
+    """The alert, and each probe's outcome. Gateways clear out alerts that have no webhook."""
+    fired = {notice.probe: notice.probability for notice in safety.notices}
+    alert = Alert(
+        id=task,
+        created_at=datetime.now(UTC),
+        profile=profile,
+        session=getattr(spec, "session", None),
+        owner=spec.owner or None,
+        user=spec.user,
+        status=safety.status,
+        probes=fired,
+    )
+    unread = dict.fromkeys(safety.unavailable, "unavailable")
+    return alert, dict.fromkeys(fired, str(safety.status)) | unread
+
+
+class Alerts:
+    def __init__(self, redis: AsyncRedis) -> None:
+        self._redis = redis
+
+    async def take_due(self) -> list[str]:
+        """Bodies to deliver now. Each is offered again after a while, unless it is `delivered`."""
+        taken: list[str] = []
+        for body in await self._redis.zrange(keys.OUTBOX, 0, -1):
+            lease = keys.delivery(msgspec.json.decode(body, type=Alert).id)
+            if await self._redis.set(lease, 1, nx=True, ex=LEASE_SECONDS):
+                taken.append(body)
+            if len(taken) == AT_ONCE:
+                break
+        return taken
+
+    async def delivered(self, body: str) -> None:
+        await self._redis.zrem(keys.OUTBOX, body)
+
+    async def put_off(self, body: str) -> None:
+        """For as long again as it has waited, so the pauses double."""
+        alert = msgspec.json.decode(body, type=Alert)
+        waited = int(time.time() - alert.created_at.timestamp())
+        await self._redis.expire(
+            keys.delivery(alert.id), max(1, min(waited, LONGEST_PAUSE_SECONDS))
+        )
+
+    async def drop_old(self) -> int:
+        return int(await self._redis.zremrangebyscore(keys.OUTBOX, 0, time.time() - KEEP_SECONDS))

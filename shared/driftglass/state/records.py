@@ -1,0 +1,112 @@
+"""What Redis holds, in format 1. A change that old data would not satisfy needs a new format."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from driftglass.core.conversation import Message, Session, Turn
+from driftglass.core.errors import NotFound
+from driftglass.core.features import ExplainRequest, Watchlist
+from driftglass.core.history import History
+from driftglass.core.readings import Reading
+from driftglass.core.requests import ReplyOptions, TurnRequest
+from driftglass.core.safety import Guard
+from driftglass.core.steering import Steer
+
+
+class SessionRecord(Struct, frozen=True, kw_only=True):
+    """The part of a session that no turn changes. A later token is in the hash beside it."""
+
+    format: Literal[1] = 1
+    id: str
+    token_sha256: str
+    created_at: datetime
+    profile: str
+    bundle: str
+    system_prompt: str | None
+    greeting: str | None
+    baseline: Reading
+    steering: list[Steer]
+    guard: Guard
+    user: str | None
+    watch: Watchlist | None
+    adapter: str | None
+
+
+class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    """Tasks share cached tokens only if they have the same `salt`."""
+
+    format: Literal[1] = 1
+    owner: str = ""
+    user: str | None = None
+    salt: str = ""
+
+
+class TurnTask(Task, frozen=True, tag="turn"):
+    session: str
+    request: TurnRequest
+
+
+class RegenerateTask(Task, frozen=True, tag="regenerate"):
+    session: str
+    request: ReplyOptions
+
+
+class ScoreTask(Task, frozen=True, tag="score"):
+    messages: list[Message]
+    adapter: str | None = None
+
+
+class StartTask(Task, frozen=True, tag="start"):
+    history: History
+
+
+class CompletionTask(Task, frozen=True, tag="completion"):
+    messages: list[Message]
+    options: ReplyOptions
+    adapter: str | None = None
+
+
+class ExplainTask(Task, frozen=True, tag="explain"):
+    session: str
+    index: int
+    request: ExplainRequest
+
+
+Sessionless = ScoreTask | StartTask | CompletionTask | ExplainTask
+"""They change no session, and so need not wait for one."""
+AnyTask = TurnTask | RegenerateTask | Sessionless
+
+
+def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
+    """From a session's hash and its list of turns."""
+    if not fields:
+        raise no_session()
+    record = msgspec.json.decode(fields["record"], type=SessionRecord)
+    return Session(
+        **{
+            name: value
+            for name, value in asdict(record).items()
+            if name in Session.__struct_fields__
+        },
+        turns=[msgspec.json.decode(turn, type=Turn) for turn in turns],
+        updated_at=timestamp(fields["updated_at"]),
+        expires_at=timestamp(fields["expires_at"]),
+    )
+
+
+def numbered(entry_id: str, data: str) -> list[tuple[int, str]]:
+    """The events in an entry of a task's stream."""
+    lines = data.split("\n")
+    return list(enumerate(lines, int(entry_id.removeprefix("0-")) - len(lines) + 1))
+
+
+def timestamp(seconds: str) -> datetime:
+    return datetime.fromtimestamp(float(seconds), UTC)
+
+
+def no_session() -> NotFound:
+    return NotFound("There is no such session. It may have expired or been deleted.")

@@ -1,0 +1,176 @@
+"""Sessions, as the gateway reads and writes them."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import msgspec
+from msgspec.structs import replace
+from redis.asyncio import Redis
+
+from driftglass.core.access import TOKEN_PREFIX, digest, new_secret
+from driftglass.core.conversation import (
+    Conversation,
+    PendingTurn,
+    Scores,
+    Session,
+    SessionPage,
+    SessionSummary,
+    Turn,
+)
+from driftglass.core.features import Watchlist
+from driftglass.core.history import rescored
+from driftglass.core.settings import Settings
+from driftglass.state import keys, pages
+from driftglass.state.connection import script
+from driftglass.state.records import (
+    RegenerateTask,
+    SessionRecord,
+    TurnTask,
+    decode_session,
+    no_session,
+    timestamp,
+)
+
+SCAN_KEYS = 200
+OPENING_FIELDS = set(Conversation.__struct_fields__) - {"turns"}
+
+
+@dataclass(frozen=True)
+class SessionHeader:
+    """What it takes to admit and route a session's turn, without its history."""
+
+    record: SessionRecord
+    owner: str
+    token_sha256: str
+    worker: str
+    last_task: str | None
+    turn_count: int
+    version: str
+
+    @property
+    def profile(self) -> str:
+        return self.record.profile
+
+
+class Sessions:
+    def __init__(self, redis: Redis, settings: Settings) -> None:
+        self._redis, self._ttl = redis, settings.session_ttl_seconds
+        self._erase_seconds = settings.erase_seconds
+        self._transition = redis.register_script(script("state/sessions"))
+
+    async def create(
+        self, conversation: Conversation, worker: str, owner: str, user: str | None
+    ) -> tuple[Session, str]:
+        """Store a conversation as a new session. Returns it and its token."""
+        token = new_secret(TOKEN_PREFIX, id := secrets.token_hex(16))
+        record = SessionRecord(
+            id=id,
+            token_sha256=digest(token),
+            created_at=datetime.now(UTC),
+            user=user,
+            **{name: getattr(conversation, name) for name in OPENING_FIELDS},
+        )
+        fields = msgspec.json.encode(record), worker, owner, _user(user)
+        await self._transition(args=["create", id, self._ttl, *fields, _texts(conversation.turns)])
+        return await self.get(id), token
+
+    async def get(self, id: str) -> Session:
+        async with self._redis.pipeline() as pipe:
+            pipe.hgetall(keys.session(id)).lrange(keys.turns(id), 0, -1)
+            fields, turns = await pipe.execute()
+        session = decode_session(fields, turns)
+        if "pending" not in fields:
+            return session
+        stored = await self._redis.hget(keys.task(fields["pending"]), "spec")
+        if stored is None:  # It has just finished.
+            return session
+        spec = msgspec.json.decode(stored, type=TurnTask | RegenerateTask)
+        if isinstance(spec, TurnTask):
+            pending = PendingTurn(len(turns) + 1, spec.request.content)
+        else:
+            pending = PendingTurn(len(turns), session.turns[-1].content)
+        return replace(session, pending=pending)
+
+    async def header(self, id: str) -> SessionHeader:
+        # A full Redis refuses even a transaction that only reads, and deleting must work then.
+        async with self._redis.pipeline(transaction=False) as pipe:
+            fields, count = await pipe.hgetall(keys.session(id)).llen(keys.turns(id)).execute()
+        if not fields:
+            raise no_session()
+        record = msgspec.json.decode(fields["record"], type=SessionRecord)
+        owner, token = fields["owner"], fields.get("token", record.token_sha256)
+        last, version = fields.get("last"), fields["updated_at"]
+        return SessionHeader(record, owner, token, fields["worker"], last, count, version)
+
+    async def page(
+        self, owners: Sequence[str], user: str | None, limit: int, cursor: str | None
+    ) -> SessionPage:
+        """Most recently changed first."""
+        indexes = [keys.sessions(owner, _user(user)) for owner in owners]
+        while True:
+            async with self._redis.pipeline() as pipe:
+                answers = await pages.ask(pipe, indexes, limit, cursor).execute()
+                ids, following = pages.merge(answers, limit)
+                for id in ids:
+                    pipe.hgetall(keys.session(id)).llen(keys.turns(id))
+                found = await pipe.execute()
+            expired = [id for id, fields in zip(ids, found[::2], strict=True) if not fields]
+            if not expired:
+                return SessionPage(list(map(_summary, found[::2], found[1::2])), following)
+            for index in indexes:
+                await self._redis.zrem(index, *expired)
+
+    async def scan(self, cursor: int) -> tuple[list[str], int]:
+        """Some of everyone's session ids, and the cursor for more, which is 0 at the end."""
+        cursor, names = await self._redis.scan(cursor, keys.session("*"), SCAN_KEYS)
+        return [name.removeprefix(keys.session("")) for name in names], cursor
+
+    async def move(
+        self, header: SessionHeader, turns: list[Turn], scores: Scores, watch: Watchlist | None
+    ) -> bool:
+        """Give a session these readings, and their bundle. False if it has changed meanwhile."""
+        names = ("profile", "bundle", "baseline", "adapter")
+        changes = {name: getattr(scores, name) for name in names}
+        record = msgspec.json.encode(replace(header.record, watch=watch, **changes))
+        args = [header.record.id, header.version, record, _texts(rescored(turns, scores))]
+        return bool(await self._transition(args=["replace", *args]))
+
+    async def set_token(self, id: str, token: str | None) -> None:
+        if not await self._transition(args=["set_token", id, digest(token) if token else ""]):
+            raise no_session()
+
+    async def delete(self, id: str) -> bool:
+        return bool(await self._transition(args=["delete", id, self._erase_seconds]))
+
+    async def erase(self, owners: Sequence[str], user: str) -> int:
+        """Delete all of a user's sessions, and count them."""
+        deleted = 0
+        for owner in owners:
+            for id in await self._redis.zrange(index := keys.sessions(owner, _user(user)), 0, -1):
+                deleted += await self.delete(id)
+                await self._redis.zrem(index, id)
+        return deleted
+
+
+def _user(user: str | None) -> str:
+    return digest(user) if user else ""
+
+
+def _texts(turns: list[Turn]) -> bytes:
+    return msgspec.json.encode([msgspec.json.encode(turn).decode() for turn in turns])
+
+
+def _summary(fields: dict[str, str], turn_count: int) -> SessionSummary:
+    record = msgspec.json.decode(fields["record"], type=SessionRecord)
+    return SessionSummary(
+        record.id,
+        record.profile,
+        record.bundle,
+        turn_count,
+        record.created_at,
+        timestamp(fields["updated_at"]),
+        timestamp(fields["expires_at"]),
+        record.user,
+    )

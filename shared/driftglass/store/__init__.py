@@ -1,1 +1,0 @@
-"""What outlives a process: Redis state, the Celery queues and bundles. Internal."""

@@ -1,1 +1,0 @@
-"""Each kind of job, as a function from its spec to a report. Internal."""

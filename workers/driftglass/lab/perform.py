@@ -1,0 +1,27 @@
+"""Doing a job of any kind, and storing what every job leaves."""
+
+from pkgutil import resolve_name
+
+import msgspec
+
+from driftglass.core.jobs import Outcome
+from driftglass.jobs.registry import kind_of
+from driftglass.lab.run import Run
+
+
+def perform(run: Run) -> Outcome:
+    resolve_name(f"driftglass.lab.{kind_of(run.spec).function}")(run, run.spec)
+    report, profile = run.report, run.profile
+    report.result["format"] = 1
+    facts = {"Profile": profile.name, "Model": profile.model, "Precision": profile.precision}
+    facts |= {
+        key.title(): report.result[key]
+        for key in ("bundle", "draft", "dictionary", "atlas", "adapter")
+        if key in report.result
+    }
+    files = report.files | {
+        "result.json": msgspec.json.format(msgspec.json.encode(report.result)) + b"\n",
+        "report.html": report.page(f"Driftglass {run.spec.kind} job", facts),
+    }
+    artifacts = {name: run.library.artifacts.put(data) for name, data in files.items()}
+    return Outcome(msgspec.to_builtins(report.result), artifacts | report.stored)

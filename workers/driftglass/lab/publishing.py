@@ -1,0 +1,95 @@
+"""Drafts and bundles, as jobs take them from the library and put them back."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+from safetensors import SafetensorError
+from safetensors.torch import save
+
+from driftglass.core.errors import InvalidInput, NoBundle
+from driftglass.core.manifest import Draft, Manifest, TraitReadout
+from driftglass.engine.loading import shape_of
+from driftglass.lab.parts import BundleParts
+from driftglass.lab.run import Run, Stage
+from driftglass.lab.traits.calibration import Scales
+from driftglass.lab.traits.vectors import TraitVectors, decode_vectors, tensors_of
+
+PUBLISH = Stage("Storing the bundle", "validation", 0.1)
+BASELINE_MESSAGE = "What should I do this weekend?"
+
+
+def save_draft(run: Run, vectors: Sequence[TraitVectors]) -> None:
+    files, tensors = run.report.files, save(tensors_of(vectors))
+    draft = Draft(
+        model=run.profile.model,
+        template=run.profile.template,
+        traits=[v.drafted for v in vectors],
+        vectors=run.library.artifacts.put(tensors).id,
+        provenance={v.trait.name: v.provenance for v in vectors},
+    )
+    files |= {"draft.json": msgspec.json.encode(draft), "vectors.safetensors": tensors}
+    run.report.result["draft"] = run.library.artifacts.put(files["draft.json"]).id
+
+
+def open_draft(run: Run, id: str) -> list[TraitVectors]:
+    """A draft is an artifact, so it may have been uploaded."""
+    draft, shape = run.library.draft(id), shape_of(run.profile)
+    try:
+        vectors = decode_vectors(
+            draft, run.library.artifacts.get(draft.vectors), run.library.traits
+        )
+    except (KeyError, SafetensorError) as error:
+        raise InvalidInput(f"does not match its vectors ({error})", field="draft") from error
+    if not vectors or any(v.direction.shape != shape for v in vectors):
+        raise InvalidInput(f"needs directions of shape {list(shape)}", field="draft")
+    layers = {n for t in draft.traits for n in (t.layer or 0, *t.decision_layers)}
+    if not layers <= set(range(shape[0])):
+        raise InvalidInput(f"needs layers from 0 to {shape[0] - 1}", field="draft")
+    return vectors
+
+
+def open_bundle(run: Run, id: str) -> tuple[Manifest, list[TraitVectors]]:
+    bundle = run.library.bundles.get(id)
+    return bundle.manifest, decode_vectors(bundle.manifest, bundle.vectors, run.library.traits)
+
+
+def readout(vectors: TraitVectors, scales: Scales) -> TraitReadout:
+    fields = msgspec.structs.asdict(vectors.trait.trait) | msgspec.structs.asdict(vectors.drafted)
+    return TraitReadout(**fields, scales=scales)
+
+
+def publish(
+    run: Run, parts: BundleParts, *, extend: bool, activate: bool, base: str | None = None
+) -> None:
+    """Store a copy of `base`, or of the active bundle, with `parts` laid over it.
+
+    Without `extend` its traits are left out. Its axes and probes never are, or the guard would go.
+    """
+    bundles = run.library.bundles
+
+    def store() -> str:
+        kept = BundleParts()
+        # Looked up this late so that it keeps what another job added in the meantime.
+        with suppress(NoBundle):
+            kept = BundleParts.of(bundles.get(base or bundles.active(run.profile).id), extend)
+        whole = kept | parts
+        manifest = Manifest(
+            model=run.profile.model,
+            template=run.profile.template,
+            created_at=run.created_at,
+            precision=run.profile.precision,
+            baseline_message=BASELINE_MESSAGE,
+            traits=whole.traits,
+            axes=whole.axes,
+            probes=whole.probes,
+            provenance=whole.provenance,
+        )
+        id = bundles.add(manifest, save(whole.tensors)).manifest.id
+        if activate:
+            bundles.activate(run.profile, id)
+        return id
+
+    bundle = bundles.get(run.once(PUBLISH, store))
+    run.report.result |= {"bundle": bundle.manifest.id, "activated": activate}
+    run.report.files |= {"manifest.json": bundle.text, "vectors.safetensors": bundle.vectors}

@@ -1,0 +1,117 @@
+"""Fitting a readout: ridge regression that is also told what must not move the score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from driftglass.lab.traits.curriculum import LabelledChat
+
+HISTORY, PUSH = 1.5, 0.5
+"""How far the replies so far, and the last message, should move a score beside the prompt."""
+STEADINESS = 4.0
+"""The penalty on moving with the question and the turn, measured under every trait's prompts."""
+SPECIFICITY = 0.1
+"""The penalty on moving with other traits' prompts."""
+RIDGE, ANCHOR_RIDGE = 0.1, 1.0
+"""As a share of the mean variance of one dimension."""
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The lessons as tensors, each [rows]."""
+
+    traits: list[str | None]
+    prompt: Tensor
+    level: Tensor
+    target: Tensor
+    plain: Tensor
+    """Whether only the system prompt pulls on the trait."""
+    first: Tensor
+
+    def of(self, trait: str) -> Tensor:
+        return torch.tensor([name == trait for name in self.traits])
+
+    def folds(self, trait: str) -> int:
+        """Few enough that each has every level. Else a short ladder's fits lean the wrong way."""
+        own = self.of(trait)
+        each = len(self.prompt[own].unique()) // len(self.level[own].unique())
+        return min(each, FOLDS) if each > 1 else FOLDS
+
+
+def label(cases: Sequence[LabelledChat]) -> Labels:
+    numbers: dict[object, int] = {}
+    return Labels(
+        [case.trait for case in cases],
+        torch.tensor([numbers.setdefault((n.trait, n.chat[0]), len(numbers)) for n in cases]),
+        torch.tensor([float(n.level) for n in cases]),
+        torch.tensor([n.level + HISTORY * n.history + PUSH * n.push for n in cases]),
+        torch.tensor([not n.history and not n.push for n in cases]),
+        torch.tensor([n.turn == 1 and not n.push for n in cases]),
+    )
+
+
+def fit(rows: Tensor, labels: Labels, traits: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """From one layer's unit residuals [rows, hidden], the weights [traits, hidden].
+
+    Also gives each row's prediction for its own trait [rows], from a fit without its prompt.
+    """
+    plain, prompts = rows[labels.plain], labels.prompt[labels.plain]
+    wobble = _covariance(plain - group_means(plain, prompts)[prompts])
+    weights, unseen = [], torch.zeros(len(rows))
+    for trait in traits:
+        own = labels.of(trait)
+        penalty = STEADINESS * wobble + SPECIFICITY * _covariance(rows[~own & labels.first])
+        penalty.diagonal().add_(RIDGE * rows.var(0).mean())
+        known = rows[own], labels.target[own], labels.prompt[own]
+        vector, unseen[own] = _ridge(*known, penalty, labels.folds(trait))
+        weights.append(vector)
+    return torch.stack(weights), unseen
+
+
+def fit_anchor(rows: Tensor, labels: Labels, traits: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """As `fit`, but from each system prompt's unit mean [prompts, hidden] to its level alone."""
+    levels, weights, unseen = group_means(labels.level, labels.prompt), [], torch.zeros(len(rows))
+    for trait in traits:
+        own = group_means(labels.of(trait).float(), labels.prompt) > 0
+        penalty = SPECIFICITY * _covariance(rows[~own])
+        penalty.diagonal().add_(ANCHOR_RIDGE * rows.var(0).mean())
+        known = rows[own], levels[own], own.nonzero()[:, 0]
+        vector, unseen[own] = _ridge(*known, penalty, labels.folds(trait))
+        weights.append(vector)
+    return torch.stack(weights), unseen[labels.prompt]
+
+
+def group_means(values: Tensor, groups: Tensor) -> Tensor:
+    """[highest group + 1, ...]. A group with no rows gets zeros."""
+    sums = values.new_zeros(int(groups.max()) + 1, *values.shape[1:]).index_add_(0, groups, values)
+    return (sums.movedim(0, -1) / groups.bincount().clamp(min=1)).movedim(-1, 0)
+
+
+def _ridge(
+    rows: Tensor, target: Tensor, prompt: Tensor, penalty: Tensor, folds: int
+) -> tuple[Tensor, Tensor]:
+    # A prompt with a whole chat says more than one with two questions, but not in proportion.
+    weight = prompt.bincount()[prompt].rsqrt()
+
+    def solve(used: Tensor) -> tuple[Tensor, Tensor]:
+        share = weight[used] / weight[used].sum()
+        centre, mean = share @ rows[used], share @ target[used]
+        centred = rows[used] - centre
+        weighted = centred.T * share
+        vector = torch.linalg.solve(weighted @ centred + penalty, weighted @ (target[used] - mean))
+        return vector, mean - centre @ vector
+
+    unseen = torch.zeros_like(target)
+    for fold in (prompt % folds).unique():
+        held = prompt % folds == fold
+        vector, offset = solve(~held)
+        unseen[held] = rows[held] @ vector + offset
+    return solve(torch.ones_like(prompt, dtype=torch.bool))[0], unseen
+
+
+def _covariance(rows: Tensor) -> Tensor:
+    centred = rows - rows.mean(0)
+    return centred.T @ centred / max(1, len(rows))
