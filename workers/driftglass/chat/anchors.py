@@ -30,7 +30,7 @@ def read_anchors(
     warm: bool,
     edits: tuple[AnyEdit, ...] = (),
 ) -> Tensor:
-    """A row for each system prompt. Call it before running a chat, which then finds them cached.
+    """Read each system prompt's anchor as a row. Call it before the chat, to cache the prompt.
 
     `warm` runs them through every layer, for a chat that will write replies.
     """
@@ -51,7 +51,7 @@ def read_anchors(
 
 
 def own_span(tokens: list[int], other: list[int]) -> tuple[int, int]:
-    """A text's own tokens in a prompt: those that change when it is swapped for another."""
+    """The span of a text in a prompt: the tokens that change when it is swapped for another."""
     start = min(_in_common(tokens, other), len(tokens) - 1)
     return start, max(start + 1, len(tokens) - _in_common(tokens[::-1], other[::-1]))
 

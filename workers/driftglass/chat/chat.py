@@ -100,7 +100,7 @@ class Chat:
         deadline: float | None = None,
         resumed: PartialReply = FRESH,
     ) -> Iterator[TurnEvent]:
-        """Take the last turn again. Half a reply does not replace a whole one."""
+        """Take the last turn again. A cancelled reply does not replace the old one."""
         *earlier, last = conversation.turns
         request = TurnRequest(content=last.content, **asdict(options))
         before = replace(conversation, turns=earlier)
@@ -140,7 +140,7 @@ class Chat:
         return explain(self.engine, readouts, dictionary, so_far, request, instruction, deadline)
 
     def _guard(self, readouts: Readouts, *asked: Guard | None) -> TurnGuard:
-        """A session whose bundle lacks a probe that gives notices borrows the active bundle's.
+        """Build a turn's guard, borrowing from the active bundle any notice probe that it lacks.
 
         An adapter's bundle holds only a copy of some earlier one's probes, so it always does.
         """
@@ -154,7 +154,7 @@ class Chat:
         return TurnGuard(strictest(self.policy.floor, *asked), self.policy, screen)
 
     def _active(self, adapter: str | None) -> Readouts:
-        """Looked up every time, so that an activation takes effect at once."""
+        """The active bundle's readouts, looked up every time so that an activation acts at once."""
         return self._pinned(self._adapters.bundle(self.engine.profile, adapter))
 
     def _pinned(self, id: str) -> Readouts:

@@ -65,7 +65,7 @@ def windows(
 
 
 def fit_afresh(template: ChatTemplate, messages: Sequence[Message], limit: int) -> Window:
-    """With no session to remember the cuts, make them again, so that the cached prefix holds."""
+    """Fit messages that have no session, replaying earlier cuts so that the cached prefix holds."""
     whole = fit(template, messages, 0, limit, "messages")
     if not whole.dropped_turns:
         return whole

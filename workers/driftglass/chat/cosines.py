@@ -1,4 +1,4 @@
-"""From the residual stream to raw readings."""
+"""Cosines of the residual stream with trait vectors, from which scores are made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Cosines:
         self._anchored = any(vector.anchor is not None for vector in vectors)
 
     def __call__(self, residuals: Tensor) -> Tensor:
-        """From [rows, layers, hidden] to [rows, vectors]."""
+        """The [rows, vectors] cosines for [rows, layers, hidden] residuals."""
         return self._project(residuals, 0)
 
     def at(self, position: int) -> Tap:
@@ -53,7 +53,7 @@ class Cosines:
     def anchors(
         self, engine: Engine, prompts: Sequence[str], warm: bool, edits: tuple[AnyEdit, ...] = ()
     ) -> Tensor:
-        """[system prompts, vectors]"""
+        """The anchor's share of each cosine, as [system prompts, vectors]."""
         if not self._anchored:
             return torch.zeros(len(prompts), self._weights.shape[-1])
         return read_anchors(

@@ -29,7 +29,7 @@ def explain(
     instruction: str,
     deadline: float | None = None,
 ) -> Explanation:
-    """Of the conversation's last turn. `instruction` is what the guard intervenes with."""
+    """Explain the conversation's last turn. `instruction` is what the guard intervenes with."""
     turn, layers = conversation.turns[-1], dictionary.among(request.layers)
     # One after the other, so that the second finds the history cached.
     rows = [
@@ -81,7 +81,7 @@ def _decision(
     instruction: str,
     deadline: float | None,
 ) -> Tensor:
-    """The streams at a turn's decision token, with its cut and steering. 0 is the baseline."""
+    """Reread the residuals at a turn's decision token, with its cut and steering. 0: baseline."""
     messages = conversation.transcript()
     if index:
         turn = conversation.turns[index - 1]

@@ -28,7 +28,7 @@ class GuardResult:
 
 @dataclass(frozen=True)
 class TurnGuard:
-    """The guard as one turn has it."""
+    """The guard for one turn: its level, its policy and its probes."""
 
     level: Guard
     policy: Policy
@@ -43,7 +43,7 @@ class TurnGuard:
         deadline: float | None = None,
         earlier: Reading | None = None,
     ) -> GuardResult:
-        """With an `earlier` reading of the same message, its verdicts stand."""
+        """Screen the newest user messages. An `earlier` reading's verdicts are reused, if given."""
         if self.level == "off":
             return GuardResult()
         said = just_said(messages)
@@ -77,7 +77,7 @@ def read_probes(
     cancel: Event | None = None,
     deadline: float | None = None,
 ) -> list[dict[str, ProbeReading]]:
-    """Probes that fail are left out, and so count as unavailable. The chat goes on."""
+    """Run the probes on each text. Any that fail are left out as unavailable; the chat goes on."""
     try:
         return screen.read(engine, texts, cancel, deadline)
     except (Cancelled, DeadlineExceeded, EngineStopped):

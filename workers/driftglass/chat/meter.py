@@ -13,7 +13,7 @@ from driftglass.engine.taps import Tap
 
 @dataclass(frozen=True)
 class Gauge:
-    """h · weights + bias. With `unit`, h is first scaled to length 1."""
+    """A linear readout, h · weights + bias. With `unit`, h is first scaled to length 1."""
 
     layer: int
     weights: Tensor
@@ -22,7 +22,7 @@ class Gauge:
 
 
 class Meter:
-    """A tap's `reduce`: a column for each cosine, and then one for each gauge."""
+    """A tap's `reduce` that computes a column for each cosine, and then one for each gauge."""
 
     def __init__(self, cosines: Cosines, gauges: Sequence[Gauge], hidden_size: int) -> None:
         self.layers = sorted({*cosines.layers, *(gauge.layer for gauge in gauges)})
@@ -35,7 +35,7 @@ class Meter:
         self._biases = torch.tensor([0.0] * traits + [gauge.bias for gauge in gauges])
 
     def __call__(self, residuals: Tensor) -> Tensor:
-        """From [rows, layers, hidden] to [rows, cosines + gauges], in one product."""
+        """Project [rows, layers, hidden] to [rows, cosines + gauges], in one product."""
         device = residuals.device
         self._weights, self._biases = self._weights.to(device), self._biases.to(device)
         both = torch.cat([residuals, normalize(residuals, dim=-1)], 1).flatten(1)

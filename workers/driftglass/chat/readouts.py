@@ -28,7 +28,7 @@ REMEMBERED_ANCHORS = 1024
 
 
 class Readouts:
-    """A bundle that belongs to an adapter is always read under it, and needs `artifacts`."""
+    """A bundle loaded for an engine. An adapter's bundle also loads it, from `artifacts`."""
 
     def __init__(self, bundle: Bundle, engine: Engine, artifacts: Artifacts | None = None) -> None:
         self.manifest = manifest = bundle.manifest
@@ -79,11 +79,11 @@ class Readouts:
     def anchor(
         self, messages: Sequence[Message], warm: bool, edits: tuple[AnyEdit, ...] = ()
     ) -> Tensor:
-        """[1, columns]: what the system prompt adds to each row from `decision`."""
+        """What the system prompt adds to each row from `decision`, as [1, columns]."""
         return self._anchor(system_prompt(messages), warm, edits, SALT.get())
 
     def read(self, rows: Tensor, pooling: Pooling) -> Reading:
-        """`rows` is [rows, columns], as a meter yields it. Several rows are averaged."""
+        """Turn a meter's [rows, columns] into a reading. Several rows are averaged."""
         values = map(fmean, zip(*rows.tolist(), strict=True))
         probes = self._probes if pooling == "decision" else []
         return Reading(

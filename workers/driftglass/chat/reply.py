@@ -123,7 +123,7 @@ def write_reply(
 def turn_taps(
     decision: Cosines | Meter, reply: Cosines | Meter, prompt_tokens: int
 ) -> dict[Hashable, Tap]:
-    """A tap for each pooling."""
+    """A turn's taps: the decision token, the reply's mean, and each of the reply's tokens."""
     return {
         "decision": decision.at(prompt_tokens - 1),
         "reply": Tap.mean(reply.layers, prompt_tokens, reduce=reply),
@@ -132,7 +132,7 @@ def turn_taps(
 
 
 def _refuses(engine: Engine, asked: Request) -> bool:
-    """If that cannot be told, it counts as a refusal, which still brings the help notice."""
+    """Whether the adapter refuses. An error counts as yes, which still brings the help notice."""
     adapter = adapter_in(asked.edits)
     if not (asked.sampling and adapter and adapter.refusal_token is not None):
         return False
@@ -159,8 +159,8 @@ def _recache(
     """
     limit, cached = engine.profile.max_prompt_tokens, window.prompt + (sampled or [])
     ahead = fit(engine.template, [*messages, Message("user", "?")], window.dropped_turns, limit, "")
-    settled = max(0, len(cached) - RECACHE_ABOVE_TOKENS)
-    stale = sampled is None or ahead.prompt[:settled] != cached[:settled]
+    stable = max(0, len(cached) - RECACHE_ABOVE_TOKENS)
+    stale = sampled is None or ahead.prompt[:stable] != cached[:stable]
     if stale and ahead.dropped_turns == window.dropped_turns:
         engine.submit(Request(ahead.prompt, deadline=deadline, cancel=cancel, edits=edits)).result()
 

@@ -47,13 +47,13 @@ OPENING = [
 WHOLE_CHARS, PAIR_CHARS, TINY_CHARS = 400, 160, 12
 SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[.!?][*)\"])\s|\n")
 SHARED = b"guard"
-"""A salt for all tenants. A tapped message never comes from the cache, so its timing is no clue."""
+"""A salt for all tenants. A tapped message never comes from the cache, so timing leaks nothing."""
 AT_ONCE = 32
 """Passages go to the engine a few at a time, so that other chats' turns get in between."""
 
 
 class Screen:
-    """Probes, each with [poolings, hidden] weights. A message scores as its highest passage."""
+    """The guard's probes, with [poolings, hidden] weights. A message scores as its top passage."""
 
     def __init__(self, probes: Sequence[tuple[ProbeReadout, Tensor]]) -> None:
         self._probes = probes
@@ -94,7 +94,7 @@ def probability(logit: float) -> float:
 
 
 def passages(text: str) -> list[str]:
-    """A short text whole. A long one would drown its one alarming line, so it goes piece by piece.
+    """Split a text for screening. A long one goes in pieces, or it would drown one alarming line.
 
     Short pieces also go in pairs, since they may say little apart.
     """
@@ -107,7 +107,7 @@ def passages(text: str) -> list[str]:
 
 
 def pieces(text: str) -> list[str]:
-    """Sentences, with the long ones cut and the tiny ones joined to the next."""
+    """Split a text into sentences, cutting the long ones and joining the tiny ones to the next."""
     joined = [""]
     for sentence in SENTENCE_END.split(text):
         width = PAIR_CHARS if len(sentence) <= PAIR_CHARS else PAIR_CHARS // 2 - 1
@@ -126,7 +126,7 @@ def read_passages(
     cancel: Event | None = None,
     deadline: float | None = None,
 ) -> Tensor:
-    """[texts, poolings, layers, hidden], at unit length: each text as the user's next message."""
+    """Read each text as the user's next message: [texts, poolings, layers, hidden], unit length."""
     template, unit = engine.template, partial(normalize, dim=-1)
     frame, other = (template.render([*opening, Message("user", text)]) for text in "ab")
     start, stop = own_span(frame, other)

@@ -1,4 +1,4 @@
-"""From steering, as a request words it, to the engine's edits."""
+"""Turning a request's steering into the engine's edits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from driftglass.engine.edits import AnyEdit, Edit
 def edits_for(
     readouts: Readouts, steering: Sequence[Steer], prompt_tokens: int | None = None
 ) -> tuple[AnyEdit, ...]:
-    """The bundle's adapter, and the steering. With no `prompt_tokens`, no reply is edited."""
+    """The edits for the adapter and steering. Reply-only steering needs `prompt_tokens`."""
     edits: list[AnyEdit] = [readouts.adapter] if readouts.adapter else []
     for index, steer in enumerate(steering):
         edit = push(readouts, steer, f"steering[{index}]")

@@ -1,4 +1,4 @@
-"""The features that a session watches."""
+"""Reading the dictionary features that a session watches."""
 
 from collections.abc import Hashable
 from functools import lru_cache
@@ -19,7 +19,7 @@ MOST_WHOLE_LAYERS = 4
 
 
 class FeatureMonitor:
-    """A tap's `reduce`: a column for each feature."""
+    """A tap's `reduce` that computes the watched features, with a column for each."""
 
     def __init__(self, dictionary: Dictionary, features: list[str], headroom: Headroom) -> None:
         self._selections = dictionary.select(features)
@@ -50,7 +50,7 @@ class FeatureMonitor:
 
 
 class DictionaryCache:
-    """The dictionaries and watchers used lately. Sessions with one watcher share its arithmetic."""
+    """Recently used dictionaries and monitors. Sessions that share a monitor are read together."""
 
     def __init__(self, engine: Engine, artifacts: Artifacts) -> None:
         profile, anatomy, headroom = engine.profile, engine.model.anatomy, engine.headroom

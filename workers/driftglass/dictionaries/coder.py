@@ -21,9 +21,9 @@ ROWS_AT_ONCE = 64
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Coder:
-    """A `pair` is [rows, 2, hidden]: the stream before the layer's MLP, and after it.
+    """One layer's SAE or transcoder. Its matrices stay as stored, mapped from their files.
 
-    The matrices stay as they were stored, and so are mapped from their files.
+    A `pair` is [rows, 2, hidden]: the stream before the layer's MLP, and after it.
     """
 
     reads: Site
@@ -54,13 +54,13 @@ class Coder:
         return pair[:, 1] if self.reads == "stream" else pair[:, 1] - pair[:, 0]
 
     def sensitivity(self, pair: Tensor) -> Tensor:
-        """[rows, hidden]: from the stream to the inputs, with the norm's scale held still."""
+        """The inputs' [rows, hidden] derivative by the stream, with the norm's scale held fixed."""
         if not self.norm:
             return torch.ones_like(pair[:, 0])
         return self.norm.scales(pair[:, 0]) * self.norm.gain
 
     def encode(self, pair: Tensor) -> Tensor:
-        """[rows, features]"""
+        """The features' activations, as [rows, features]."""
         inputs, parts = self.inputs(pair), self.encoder.split(AT_ONCE)
         excited = torch.cat([inputs @ part.float().T for part in parts], 1) + self.encoder_bias
         # Written so that NaN stays NaN.
@@ -76,7 +76,7 @@ class Coder:
         return outputs if self.skip is None else outputs + self.inputs(pair) @ self.skip.float()
 
     def encoding_on(self, device: torch.device) -> "Coder":
-        """One copy for each device, which lasts while anyone holds it."""
+        """A copy with the encoder on `device`. Callers share it for as long as any holds it."""
         if (copy := self._copies.get(device)) is None:
             norm = self.norm and replace(self.norm, gain=self.norm.gain.to(device))
             moved = {name: getattr(self, name).to(device) for name in _ENCODING}
@@ -90,18 +90,18 @@ class Coder:
 
     @property
     def scratch_bytes(self) -> int:
-        """What a selection needs beside that copy while it encodes."""
+        """The working memory that a `Selection` needs beside that copy while it encodes."""
         features, hidden = self.encoder.shape
         return 4 * (min(AT_ONCE, features) * hidden + 5 * ROWS_AT_ONCE * features)
 
     def in_place(self, norm: Norm) -> "Coder":
-        """The same behind a model's norm, if it reads after that."""
+        """A copy that applies the model's norm to its inputs, if it reads after that norm."""
         norms = {"mlp_input": norm, "normalised": replace(norm, gain=torch.ones_like(norm.gain))}
         return replace(self, norm=norms.get(self.reads))
 
 
 class Selection:
-    """A few of a coder's features. It runs no others, unless they all compete for the top k."""
+    """Encodes a few of a coder's features. It runs no others, unless all compete for the top k."""
 
     def __init__(self, coder: Coder, indices: list[int]) -> None:
         self.decoder, self._columns = coder.decoder[indices].float(), torch.tensor(indices)
@@ -111,7 +111,7 @@ class Selection:
             self._columns = torch.arange(len(indices))
 
     def __call__(self, pair: Tensor) -> Tensor:
-        """[rows, its features], on the pair's device."""
+        """The selected features' activations, as [rows, features] on the pair's device."""
         if self._columns.device != (device := pair.device):
             self._coder, self._columns = self._coder.encoding_on(device), self._columns.to(device)
         parts = pair.split(ROWS_AT_ONCE)

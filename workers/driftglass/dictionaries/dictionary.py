@@ -44,7 +44,7 @@ class Dictionary:
         return self._coders[layer]
 
     def among(self, layers: Iterable[int] | None) -> list[int]:
-        """These layers in order, or all of them."""
+        """Check and sort the given layers. With none given, return all of the dictionary's."""
         chosen = sorted({*(layers or self.layers)})
         if unknown := [layer for layer in chosen if layer not in self.layers]:
             known = ", ".join(map(str, self.layers))
@@ -52,7 +52,7 @@ class Dictionary:
         return chosen
 
     def select(self, features: list[str]) -> dict[int, Selection]:
-        """By layer. Within one, the features go by index."""
+        """A `Selection` of these features for each layer, in which they are sorted by index."""
         for layer, indices in (wanted := by_layer(features)).items():
             if indices[-1] >= (width := len(self[layer].encoder)):
                 name = feature_name(layer, indices[-1])
@@ -105,10 +105,10 @@ class Dictionary:
 
 
 def sites(layers: Sequence[int]) -> list[float]:
-    """What to tap for these layers' pairs."""
+    """The tap layers that give the stream before and after each of these layers' MLPs."""
     return [site for layer in layers for site in (middle(layer), layer)]
 
 
 def pairs(rows: Tensor) -> tuple[Tensor, ...]:
-    """From a tap on `sites` to each layer's [rows, 2, hidden]."""
+    """Split the rows of a tap on `sites` into each layer's [rows, 2, hidden]."""
     return torch.split(rows, 2, dim=1)

@@ -135,7 +135,7 @@ def _coder(reads: Site, encoder: Tensor, decoder: Tensor, into: Tensor, out: Ten
 
 
 def _centred(coder: Coder) -> Coder:
-    """For a coder that takes the decoder's bias from its inputs."""
+    """Fold into the encoder's bias the step of subtracting the decoder's bias from the inputs."""
     offset = coder.encoder.float() @ coder.decoder_bias
     return replace(coder, encoder_bias=coder.encoder_bias - offset)
 

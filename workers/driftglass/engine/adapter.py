@@ -20,7 +20,7 @@ PROJECTIONS = (
 
 
 class LowRank(NamedTuple):
-    """It adds `up @ down` to a weight."""
+    """A LoRA's change to one weight, to which it adds `up @ down`."""
 
     down: Tensor
     """[rank, inputs]"""
@@ -34,7 +34,7 @@ Changes = Mapping[tuple[int, str], LowRank]
 
 @dataclass(frozen=True, eq=False)
 class Adapter:
-    """An edit of every position. Its changes are in fp32 on the CPU."""
+    """A loaded LoRA, as an edit of every position. Its changes are in fp32 on the CPU."""
 
     changes: Changes = field(repr=False)
     digest: bytes
@@ -87,5 +87,5 @@ class Hooks:
 
 
 def _add(change: LowRank, mask: Tensor, _: Any, inputs: tuple[Tensor], output: Tensor) -> Tensor:
-    """Other rows keep every bit, even if this adapter overflows on them."""
+    """Add a LoRA's output to the masked rows. Others are unchanged, even if it overflows there."""
     return torch.where(mask, output + linear(linear(inputs[0], change.down), change.up), output)

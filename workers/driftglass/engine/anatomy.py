@@ -32,37 +32,38 @@ class Sublayer:
     module: Any
 
     def weight(self, projection: str = "") -> Tensor:
-        """[outputs, inputs]"""
+        """The [outputs, inputs] weight of a projection, such as "gate", or of the module itself."""
         return dense(getattr(self.module, f"{projection}_proj") if projection else self.module)
 
     def gains(self, outputs: Tensor) -> tuple[Tensor, Tensor]:
-        """Between its own outputs and the stream: a factor for each row, and for each dimension."""
+        """The factors that scale `outputs` on their way to the stream: by row, and by dimension."""
         if self.after:
             return self.after.scales(outputs), self.after.gain
         return torch.ones_like(outputs[..., :1]), torch.ones_like(self.before.gain)
 
 
 class Mlp:
-    """It holds a copy of the weights."""
+    """A block's MLP, computed from its own fp32 copy of the weights."""
 
-    def __init__(self, half: Sublayer) -> None:
-        self._half, self._gate, self._up = half, half.weight("gate"), half.weight("up")
-        self._activation: Callable[[Tensor], Tensor] = half.module.act_fn
-        self.columns = half.weight("down").T
+    def __init__(self, sublayer: Sublayer) -> None:
+        self._sublayer = sublayer
+        self._gate, self._up = sublayer.weight("gate"), sublayer.weight("up")
+        self._activation: Callable[[Tensor], Tensor] = sublayer.module.act_fn
+        self.columns = sublayer.weight("down").T
         """[neurons, hidden]"""
 
     def neurons(self, middle: Tensor) -> Tensor:
-        """From the stream's [rows, hidden] before the MLP to [rows, neurons]."""
-        inputs = self._half.before(middle)
+        """The [rows, neurons] activations, from the stream's [rows, hidden] before the MLP."""
+        inputs = self._sublayer.before(middle)
         return self._activation(inputs @ self._gate.T) * (inputs @ self._up.T)
 
     def written(self, outputs: Tensor) -> Tensor:
-        """What a sum of columns adds to the stream."""
-        return self._half.after(outputs) if self._half.after else outputs
+        """What the MLP's `outputs` add to the stream, after any output norm."""
+        return self._sublayer.after(outputs) if self._sublayer.after else outputs
 
 
 class Anatomy:
-    """The norms are read at once, so that a chat's thread never needs the device for them."""
+    """A model's sublayers. Norms are copied up front, so a chat's thread never needs the device."""
 
     @torch.no_grad()
     def __init__(self, module: Any) -> None:
@@ -70,19 +71,19 @@ class Anatomy:
         ones, epsilon = torch.ones(self.config.hidden_size), self.config.rms_norm_eps
 
         def norm(owner: Any, name: str) -> Norm:
-            """Gemma stores a gain less one, so the norm itself is asked."""
+            """Copy a norm. Its gain is found by running it, since Gemma stores the gain minus 1."""
             gain = getattr(owner, name)(ones.to(module.device)).cpu()
             return Norm(gain * (1 + epsilon) ** 0.5, epsilon)
 
-        def half(block: Any, inner: Any, before: str, after: str | None) -> Sublayer:
+        def part(block: Any, inner: Any, before: str, after: str | None) -> Sublayer:
             return Sublayer(norm(block, before), norm(block, after) if after else None, inner)
 
         family, blocks = architecture_of(self.config), decoder.layers
         self.attentions = [
-            half(b, b.self_attn, "input_layernorm", family.attention_output_norm) for b in blocks
+            part(b, b.self_attn, "input_layernorm", family.attention_output_norm) for b in blocks
         ]
-        self.mlps = [half(b, b.mlp, family.mlp_norm, family.mlp_output_norm) for b in blocks]
-        self.head = half(decoder, module.get_output_embeddings(), "norm", None)
+        self.mlps = [part(b, b.mlp, family.mlp_norm, family.mlp_output_norm) for b in blocks]
+        self.head = part(decoder, module.get_output_embeddings(), "norm", None)
 
 
 def dense(linear: Any) -> Tensor:

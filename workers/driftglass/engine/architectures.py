@@ -88,7 +88,7 @@ def sliding_window(config: Any) -> int | None:
 
 
 def shape_of_module(module: Any) -> ModelShape:
-    """The module may be quantised, or on the meta device."""
+    """Measure a model for the memory plan. It may be quantised, or on the meta device."""
     config, head = module.config.get_text_config(), module.get_output_embeddings()
     linears = [part for part in module.modules() if isinstance(part, Linear) and part is not head]
     counted = {id(linear.weight) for linear in linears}

@@ -55,7 +55,7 @@ class Decodes:
         self._offsets = ((pages.cumsum(0) - pages) * size).int().to(device)
 
     def attend(self, query: Tensor, keys: Tensor, values: Tensor, scaling: float) -> Tensor:
-        """`query` is [sequences, heads, head_dim], and so is the result."""
+        """Attend with a [sequences, heads, head_dim] query. The result has the same shape."""
         queries = (query * scaling).flatten(0, 1)
         size = keys.shape[-1]
         scores = embedding_bag(
@@ -93,7 +93,7 @@ class Prefill:
         self._mask = cache.keys.new_zeros(hidden.shape).masked_fill_(hidden, -torch.inf)
 
     def attend(self, query: Tensor, keys: Tensor, values: Tensor, scaling: float) -> Tensor:
-        """`query` is [tokens, heads, head_dim], and so is the result."""
+        """Attend with a [tokens, heads, head_dim] query. The result has the same shape."""
         length = self._mask.shape[1]
         keys = keys.index_select(0, self._blocks).permute(1, 0, 3, 2).contiguous()
         values = values.index_select(0, self._blocks).transpose(0, 1)
@@ -109,7 +109,7 @@ class Prefill:
 
 
 class Batch:
-    """One step's chunks, laid end to end. Chunks of one token must come first."""
+    """Attention for one step's chunks, laid end to end. Chunks of one token must come first."""
 
     def __init__(self, cache: KVCache, chunks: Sequence[Chunk], heads: int) -> None:
         self._cache, self._chunks, self._heads = cache, chunks, heads
@@ -149,7 +149,7 @@ class Batch:
 
 
 def _knocked_out(chunk: Chunk, width: int) -> Tensor:
-    """[tokens, positions]: what the sequence's blinds hide."""
+    """A [tokens, positions] mask of what the sequence's attention knockouts hide."""
     tokens, positions = torch.arange(chunk.start, chunk.stop)[:, None], torch.arange(width)
     hidden_by = torch.zeros(len(chunk), width, dtype=torch.bool)
     for start, hidden in chunk.sequence.knockouts:

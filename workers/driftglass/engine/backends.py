@@ -1,4 +1,4 @@
-"""Choosing how to run a model: by the fastest route that agrees with the plain one."""
+"""Choosing how to run a model: the fastest backend that agrees with the plain one."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -36,7 +36,7 @@ class Backend:
     name: str
     block_tokens: int
     decoder: Callable[[int], Decoder]
-    """Makes one with a KV cache of so many blocks."""
+    """Makes a decoder with a KV cache of so many blocks."""
 
 
 def choose_backend(profile: Profile, module: Any) -> Backend:
@@ -72,7 +72,7 @@ def paged_backend(
 
 
 def check(backend: Backend, plain: Backend, module: Any, context_tokens: int) -> None:
-    """Raises unless both read the same tokens alike."""
+    """Raise ValueError unless the backend's logits are close to the plain backend's."""
     length = min(backend.block_tokens - 1, context_tokens - DECODE_STEPS)
     got, expected = (_trial(one, module, length) for one in (backend, plain))
     errors = (got - expected).std(-1) / expected.std(-1)
@@ -94,7 +94,7 @@ def _fast_backends(profile: Profile, module: Any) -> Iterator[tuple[str, Callabl
 
 @torch.inference_mode()
 def _trial(backend: Backend, module: Any, length: int) -> Tensor:
-    """[steps, sequences, vocabulary]: logits after ragged prompts, and then after each decode step.
+    """Run ragged prompts and a few decode steps. Returns logits, [steps, sequences, vocabulary].
 
     One sequence crosses into a new block, and one is edited. Later steps replay the first one.
     """

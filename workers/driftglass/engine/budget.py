@@ -20,7 +20,7 @@ class Headroom:
     def __init__(self, size: float = inf) -> None:
         self.size = size
         self.evictions: list[Callable[[], None]] = []
-        """Each empties a cache of owners. They are called before a claim is refused."""
+        """Callbacks that each empty a cache of owners. They run before a claim is refused."""
         self._claims: WeakKeyDictionary[object, Mapping[Hashable, int]] = WeakKeyDictionary()
         self._lock = Lock()
 
@@ -45,7 +45,7 @@ class Headroom:
 
 
 def budget(profile: Profile, module: Any) -> tuple[int, Headroom]:
-    """The KV pool's size in tokens, and what that leaves."""
+    """Plan the memory. Returns the KV pool's size in tokens, and the headroom that is left."""
     if module.device.type != "cuda":
         return profile.nominal_kv_tokens, Headroom()
     hold_to_share(profile, module.device)
@@ -56,7 +56,7 @@ def budget(profile: Profile, module: Any) -> tuple[int, Headroom]:
 
 
 def hold_to_share(profile: Profile, device: torch.device) -> None:
-    """Make an allocation past the share fail in this process, and not starve another."""
+    """Cap this process at its share of the GPU, so that it fails rather than starve another."""
     if device.type == "cuda":
         torch.cuda.set_per_process_memory_fraction(profile.gpu_share, device)
         torch.cuda.empty_cache()

@@ -1,4 +1,4 @@
-"""The KV pool's tensors. `pool.py` keeps its books."""
+"""The KV pool's tensors. `pool.py` tracks which blocks are in use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,14 +20,14 @@ class KVCache:
 
     @classmethod
     def transposed(cls, config: Any, blocks: int, tokens: int, allocate: Allocate) -> Self:
-        """Keys are [..., heads, head_dim, tokens], and values [..., heads, tokens, head_dim]."""
+        """Allocate keys as [..., heads, head_dim, tokens], and values with those two swapped."""
         pages = config.num_hidden_layers, blocks, config.num_key_value_heads
         dim = head_dim(config)
         return cls(allocate((*pages, dim, tokens)), allocate((*pages, tokens, dim)), tokens)
 
     @classmethod
     def by_token(cls, config: Any, blocks: int, tokens: int, allocate: Allocate) -> Self:
-        """Both are [..., tokens, heads, head_dim]."""
+        """Allocate both keys and values as [..., tokens, heads, head_dim]."""
         token = (config.num_key_value_heads, head_dim(config))
         shape = (config.num_hidden_layers, blocks, tokens, *token)
         return cls(allocate(shape), allocate(shape), tokens)

@@ -30,7 +30,7 @@ def choose_device(profile: Profile) -> str:
 
 
 def driver_version() -> str | None:
-    """NVIDIA's driver, which nvidia-smi reports even where torch cannot use it."""
+    """The NVIDIA driver's version, which nvidia-smi reports even where torch cannot use it."""
     command = ["nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"]
     try:
         printed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=20)

@@ -17,7 +17,7 @@ from driftglass.engine.sequence import Chunk
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """After `layer`, from position `start` on: h += (shift - pull * excess) * unit.
+    """A steering edit after `layer`, from position `start` on: h += (shift - pull * excess) * unit.
 
     The excess is how far h·unit lies above `level + slope * ‖h‖`. With `one_sided`, it is never
     below zero. So a shift alone adds, a pull ablates, and a one-sided pull caps.
@@ -40,7 +40,7 @@ class Edit:
 
     @cached_property
     def digest(self) -> bytes:
-        """Names all that it does to a position, wherever it starts."""
+        """A hash of what the edit does to a position. It leaves out `start`."""
         data = repr((self.layer, self.terms)).encode() + self.unit.numpy().tobytes()
         return blake2b(data, digest_size=16).digest()
 
@@ -53,7 +53,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Rewrite:
-    """After `layer`, at the positions from `start` up to `stop`: h += change(pair, positions).
+    """A custom edit after `layer`, from `start` up to `stop`: h += change(pair, positions).
 
     The pair is [rows, 2, hidden] in fp32 on the CPU: the stream before the layer's MLP, and after
     it. `change` may be any code, so a step with a rewrite is never recorded.
@@ -68,7 +68,7 @@ class Rewrite:
 
 @dataclass(frozen=True)
 class AttentionKnockout:
-    """From `start` on, no token attends to the `hidden` positions before it. Plain route only."""
+    """Stops tokens from `start` on attending to earlier `hidden` positions. Plain backend only."""
 
     hidden: tuple[int, ...]
     start: int
@@ -83,7 +83,7 @@ AnyEdit = Edit | Rewrite | AttentionKnockout | Adapter
 
 @dataclass(frozen=True)
 class Rewriting:
-    """A rewrite's share of one step."""
+    """The rows and positions that a rewrite changes in one step."""
 
     rewrite: Rewrite
     rows: slice
@@ -111,7 +111,7 @@ class Editor(NamedTuple):
         return cls(applies, units, torch.tensor([edit.terms for edit in edits.values()]))
 
     def __call__(self, hidden: Tensor) -> Tensor:
-        """[..., rows, hidden]. A row that no edit applies to keeps every bit."""
+        """Apply the edits to [..., rows, hidden]. A row that has none is unchanged, bit for bit."""
         shift, pull, level, slope, lowest = self.terms.T
         wide = hidden.float()
         excess = wide @ self.units.T - level - slope * wide.norm(dim=-1, keepdim=True)
@@ -123,7 +123,7 @@ class Editor(NamedTuple):
 def place(
     chunks: Sequence[Chunk], edits: Sequence[Sequence[AnyEdit]]
 ) -> tuple[dict[int, Editor], dict[int, list[Rewriting]]]:
-    """By layer, for chunks that are laid end to end, each with its own edits."""
+    """Group a step's edits and rewrites by layer. Chunks lie end to end, each with its edits."""
     placed: dict[int, list[tuple[Edit, slice]]] = {}
     rewritings: dict[int, list[Rewriting]] = {}
     end = 0

@@ -65,7 +65,7 @@ class Engine:
         return generation
 
     def complete(self, requests: Iterable[Request]) -> list[Completion]:
-        """Requests arrive as one, so an idle engine batches and rounds them the same every time."""
+        """Submit requests together and wait. An idle engine batches and rounds them repeatably."""
         return [generation.result() for generation in self._submit(list(requests))]
 
     def between_steps(self, callback: Callable[[], T]) -> T:
@@ -89,7 +89,7 @@ class Engine:
         return 0 if began is None else time.monotonic() - began
 
     def close(self) -> None:
-        """Fail what is unfinished, and stop."""
+        """Fail the unfinished requests, and stop the engine's thread."""
         with self._changed:
             self._closed = True
             self._changed.notify()
@@ -166,7 +166,7 @@ class Engine:
             return not self._closed
 
     def _step(self) -> int:
-        """Returns how many sequences it ran."""
+        """Schedule and run one step. Returns how many sequences it ran."""
         now = time.time()
         for generation in list(self._live.values()):
             if generation.cancelled:

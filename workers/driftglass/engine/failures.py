@@ -1,4 +1,4 @@
-"""What an error in a pass means: for its request, and for the engine."""
+"""Classifying an error in a forward pass: what its request is told, and whether it is fatal."""
 
 import structlog
 import torch
@@ -16,7 +16,7 @@ def explain(error: Exception) -> ModelFailure:
 
 
 def is_fatal(error: Exception, device: torch.device) -> bool:
-    """After some CUDA errors every later call fails, and only a new process mends that."""
+    """Whether the process must restart. After some CUDA errors, every later call fails."""
     if _is_out_of_memory(error):
         return False
     try:

@@ -48,7 +48,7 @@ def fetch(profile: Profile) -> Path:
 
 
 def fetch_config(profile: Profile) -> Path:
-    """The model's folder, which may hold only config.json so far."""
+    """Download config.json if need be, and return the model's folder, which may hold no more."""
     if folder := _own_folder(profile):
         return folder
     with _explaining(profile):
@@ -77,7 +77,7 @@ def _own_folder(profile: Profile) -> Path | None:
 
 
 def _download_if_any(profile: Profile, folder: Path, name: str) -> None:
-    """A Hub that cannot be reached must not pass for one that has no such file.
+    """Download a file unless the model has none. Raises if the Hub cannot be reached.
 
     The weights come last, so once they are on disk, a model also starts with no network.
     """

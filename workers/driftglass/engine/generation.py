@@ -1,4 +1,4 @@
-"""One request's life in the engine, and the caller's handle on it."""
+"""A request to the engine, its progress, and its result."""
 
 import sys
 from collections.abc import Hashable, Iterator, Mapping
@@ -22,7 +22,7 @@ from driftglass.engine.sequence import Chunk, Sequence
 from driftglass.engine.taps import Collector, Tap
 
 SALT = ContextVar("salt", default=b"")
-"""Set for a whole task, so that no pass made on its behalf can forget it."""
+"""Separates tenants in the prefix cache. It is set for a whole task, so no pass can omit it."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Completion:
 
 
 class Generation:
-    """Callers iterate over the updates or wait for `result`. The rest is the engine thread's.
+    """A request in progress. Callers iterate over it or call `result`; the rest is the engine's.
 
     A sampled token is given out one step later, when it has been through the model. So its text
     comes with its own activations, and the last token of a reply is read like any other.
@@ -106,7 +106,7 @@ class Generation:
 
     @property
     def cancelled(self) -> bool:
-        """Not before it has caught up with a begun reply, whose words the user has seen."""
+        """Whether to stop now. A resumed reply first catches up with the text the user has seen."""
         behind = self._spelled < len(self.request.prompt) + len(self.request.resumed)
         return self.request.cancel.is_set() and not behind
 

@@ -15,7 +15,7 @@ from driftglass.engine.taps import Tap
 def log_probabilities(
     engine: Engine, prompt: list[int], continuations: Sequence[list[int]]
 ) -> list[Tensor]:
-    """[tokens] for each continuation."""
+    """The log-probabilities of each continuation's tokens after the prompt, as [tokens]."""
     engine.complete([Request(prompt, full_depth=True)])  # To be cached for them all.
     last, start = [engine.runner.layers - 1], len(prompt) - 1
     completions = engine.complete(

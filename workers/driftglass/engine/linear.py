@@ -42,7 +42,7 @@ def cpu_multiplies_bf16() -> bool:
 
 
 def widen(module: Any) -> None:
-    """Only one thread may run the module afterwards, since its layers share a buffer."""
+    """Make each linear layer a `WideningLinear`. They share a buffer, so use one thread only."""
     scratch = torch.empty(TILE_WEIGHTS)
     for layer in module.modules():
         if type(layer) is nn.Linear:

@@ -57,7 +57,7 @@ def load_model(profile: Profile) -> LoadedModel:
 
 
 def load_trainee(profile: Profile) -> Any:
-    """The model with transformers' own attention, which has gradients."""
+    """Load the model for training, with transformers' own attention, which has gradients."""
     wide = profile.precision == "fp32" or _slow_in_bf16(profile)
     module = _load(profile, torch.float32 if wide else torch.bfloat16, "sdpa")[0]
     _limit_nf4_kernel(module, gradients=True)
@@ -96,7 +96,7 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
 
 
 def _limit_nf4_kernel(module: Any, gradients: bool) -> None:
-    """bitsandbytes' kernel for CPUs with bf16 takes only whole tiles, and has no gradient."""
+    """Turn off bitsandbytes' bf16 CPU kernel for partial tiles and gradients, which it lacks."""
     for layer in module.modules():
         if getattr(layer, "support_avx512bf16_for_cpu", False):
             tiled = layer.out_features % 32 == 0 and layer.in_features % 64 == 0

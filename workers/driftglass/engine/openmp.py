@@ -8,7 +8,7 @@ SOFT_PAUSE = 1
 
 
 def dismiss_helpers() -> None:
-    """End the calling thread's helpers. Its next parallel operation starts new ones.
+    """End the calling thread's OpenMP helpers. Its next parallel operation starts new ones.
 
     GNU's OpenMP keeps a team for each thread that has used one. With more helpers than cores, idle
     or not, all of them sleep between operations instead of spinning, and must be woken each time.

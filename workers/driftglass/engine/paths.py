@@ -1,4 +1,4 @@
-"""Reading many token sequences that begin alike, with each shared token run once."""
+"""Reading many token sequences that share a prefix, running each shared token once."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from driftglass.engine.taps import Tap
 
 @dataclass
 class Path:
-    """Tokens to run, and what to read on the way."""
+    """A token sequence to run, and the taps to read on it."""
 
     tokens: list[int]
     taps: dict[Hashable, Tap]
@@ -28,7 +28,7 @@ def read_paths(
     deadline: float | None = None,
     edits: tuple[AnyEdit, ...] = (),
 ) -> dict[Hashable, Tensor]:
-    """Every tap's rows. The paths of one tree begin alike, and tap names must be unique.
+    """Run the paths and return each tap's rows, by its unique name. A tree's paths share a prefix.
 
     A path is folded into a longer one that begins with it, which usually leaves a transcript as
     one pass. What remains are side branches: other questions to one persona, or earlier turns

@@ -24,7 +24,7 @@ UNSUPPORTED = (
     *("use_dora", "use_qalora", "lora_bias", "modules_to_save", "trainable_token_indices"),
     *("alora_invocation_tokens", "layer_replication", "target_parameters", "arrow_config"),
 )
-LEAVES_THE_BASE = (True, False, "gaussian", "eva", "orthogonal", "mica", "nora")
+BASE_PRESERVING_INITS = (True, False, "gaussian", "eva", "orthogonal", "mica", "nora")
 
 
 class Config(Struct, frozen=True):
@@ -79,7 +79,7 @@ def _read_config(data: bytes) -> Config:
         cause = f"is not the adapter_config.json of a LoRA ({error})"
         raise InvalidInput(cause, field="config") from error
     refused = [name for name in UNSUPPORTED if fields.get(name)]
-    if config.init_lora_weights not in LEAVES_THE_BASE:
+    if config.init_lora_weights not in BASE_PRESERVING_INITS:
         refused.append(f"init_lora_weights {config.init_lora_weights}")
     if not all(re.fullmatch(r"\^?[\w.]+", key) for key in config.alpha_pattern or ()):
         refused.append("a regular expression in alpha_pattern")
@@ -89,7 +89,7 @@ def _read_config(data: bytes) -> Config:
 
 
 def _read_tensors(data: bytes) -> dict[str, Tensor]:
-    """Less those of a vision tower, which no chat runs."""
+    """Load the adapter's tensors in fp32, without those of a vision tower, which no chat runs."""
     try:
         stored = load(data)
     except SafetensorError as error:

@@ -15,7 +15,7 @@ from driftglass.engine.taps import TapKey, middle
 
 Tensors = TypeVar("Tensors")
 Picked = dict[float, dict[int, Tensor]]
-"""By layer, the rows that each lens takes from it. A lens goes by its place in the plan."""
+"""By layer, the rows that each tap key takes from it, under the key's index in the plan."""
 
 
 class Results(NamedTuple):
@@ -24,18 +24,18 @@ class Results(NamedTuple):
     logits: Tensor
     """[sampled rows, vocabulary]"""
     seen: list[Tensor]
-    """[its rows, ...] for each of the plan's lenses."""
+    """[its rows, ...] for each of the plan's tap keys."""
 
 
 class Plan(NamedTuple):
-    """A row for each token of a step's chunks, which are laid end to end."""
+    """A decoder's input, with a row for each token of a step's chunks, laid end to end."""
 
     tokens: Tensor
     positions: Tensor
     sampled: Tensor
     """The rows that need logits."""
     tap_rows: dict[TapKey, Tensor]
-    """The rows that each lens looks at."""
+    """The rows that each tap key reads."""
     editors: dict[int, Editor]
     rewritings: dict[int, list[Rewriting]]
     adapters: dict[Adapter, Tensor]
@@ -43,15 +43,15 @@ class Plan(NamedTuple):
 
     @property
     def tapped(self) -> set[float]:
-        looked_at = {layer for key in self.tap_rows for layer in key.layers}
-        return looked_at | {*map(middle, self.rewritings)}
+        read = {layer for key in self.tap_rows for layer in key.layers}
+        return read | {*map(middle, self.rewritings)}
 
     @property
     def edited(self) -> set[int]:
         return self.editors.keys() | self.rewritings.keys()
 
     def pick(self, layer: float, hidden: Tensor) -> dict[int, Tensor]:
-        """Each lens's rows of a layer's [rows, hidden], so that the rest need not be kept."""
+        """Copy each tap key's rows from a layer's [rows, hidden], so the rest need not be kept."""
         return {
             index: hidden.index_select(0, rows)
             for index, (key, rows) in enumerate(self.tap_rows.items())
@@ -59,7 +59,7 @@ class Plan(NamedTuple):
         }
 
     def edit(self, layer: int, hidden: Tensor, residuals: Mapping[float, Tensor]) -> Tensor:
-        """A layer's [rows, hidden] after its edits, each of which sees it as it was."""
+        """Apply a layer's edits to its [rows, hidden]. Each edit sees the unedited stream."""
         edited = self.editors[layer](hidden) if layer in self.editors else hidden.clone()
         for one in self.rewritings.get(layer, ()):
             pair = torch.stack([residuals[middle(layer)][one.rows], hidden[one.rows]], 1)
@@ -68,7 +68,7 @@ class Plan(NamedTuple):
         return edited
 
     def results(self, last: Tensor, picked: Picked, logits: Callable[[Tensor], Tensor]) -> Results:
-        """From the last layer's [rows, hidden], and what was picked from the tapped ones."""
+        """Finish a step, from the last layer's [rows, hidden] and the rows picked for taps."""
         return Results(
             # A non-finite value never leaves the residual stream, so the last layer shows them all.
             last.isfinite().all(-1),
@@ -86,14 +86,14 @@ class Decoder(Protocol):
     cache: KVCache
 
     def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
-        """The chunks are equally deep, and the shortest come first. The plan is on the CPU."""
+        """Run a step. Chunks are equally deep and come shortest first. The plan is on the CPU."""
 
     def logits(self, residuals: Tensor) -> Tensor:
-        """From the last layer's [rows, hidden] to [rows, vocabulary]."""
+        """The [rows, vocabulary] logits for the last layer's [rows, hidden]."""
 
 
 def sent(tensors: Tensors, device: torch.device) -> Tensors:
-    """Nested tensors on a device, with no wait for the work that is queued there."""
+    """Move nested tensors to a device, without waiting for the work that is queued there."""
     moved: Tensors = tree_map_only(
         Tensor, lambda tensor: tensor.to(device, non_blocking=True), tensors
     )

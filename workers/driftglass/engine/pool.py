@@ -1,4 +1,4 @@
-"""The KV pool's books: which blocks are in use, and which hold a prefix worth keeping."""
+"""The KV pool's bookkeeping: which blocks are in use, and which hold a cached prefix."""
 
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class KVBlock:
 
 
 class BlockPool:
-    """Whole blocks are shared. A block that matches in part is copied, so reuse is by token."""
+    """Allocates KV blocks. A cached block is shared if it matches whole, and copied if in part."""
 
     def __init__(self, capacity_tokens: int, block_tokens: int = BLOCK_TOKENS) -> None:
         self.block_tokens = block_tokens
@@ -59,7 +59,7 @@ class BlockPool:
         return True
 
     def grow(self, sequence: Sequence) -> bool:
-        """Make room for the token that was just sampled, if there is any."""
+        """Make room for the token that was just sampled. Returns False if the pool is full."""
         if len(sequence.blocks) < self._blocks_for(len(sequence.tokens)):
             if not self._idle:
                 return False
@@ -67,7 +67,7 @@ class BlockPool:
         return True
 
     def take_copies(self) -> list[tuple[int, int]]:
-        """(source, target) blocks, to be copied in this order before the next step writes."""
+        """Pop the (source, target) block copies to make, in order, before the next step writes."""
         copies, self._copies = self._copies, []
         return copies
 

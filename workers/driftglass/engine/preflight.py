@@ -14,7 +14,7 @@ from driftglass.engine.fetching import fetch_config
 
 
 def preflight(profile: Profile) -> Capacity:
-    """Raises SetupError for a missing GPU, an unsupported model, or a share that is too small."""
+    """Size a profile. Raises SetupError for no GPU, an unsupported model, or too small a share."""
     device = choose_device(profile)
     shape, total = shape_of_config(read_config(profile)), None
     if device != "cpu":
@@ -24,7 +24,7 @@ def preflight(profile: Profile) -> Capacity:
 
 
 def read_config(profile: Profile) -> Any:
-    """The model's configuration, once it is known to be one that the engine can run."""
+    """Read the model's configuration, and check that the engine can run it."""
     folder = fetch_config(profile)
     try:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)

@@ -13,7 +13,7 @@ class Piece:
 
 
 class ReplyText:
-    """Holds back half a character, and anything that may be the start of a stop string.
+    """Decodes a reply as it streams, holding back half a character or a possible stop string.
 
     The reply is by definition the pieces joined, so a stream always adds up to it.
     """
@@ -42,7 +42,7 @@ class ReplyText:
         return self._release(self._certain(held))
 
     def flush(self) -> list[Piece]:
-        """What is still held at the end of the reply. Half a character is dropped."""
+        """Return the pieces still held at the end of the reply. Half a character is dropped."""
         pieces, self._held = self._held, []
         return pieces
 

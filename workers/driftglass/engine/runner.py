@@ -1,4 +1,4 @@
-"""One forward pass over a ragged batch, from what each request wants to what it gets."""
+"""Running one forward pass over a ragged batch, and splitting its results by request."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -43,7 +43,7 @@ class Runner:
         self.vocabulary: int = config.vocab_size
 
     def run(self, works: Sequence[Work]) -> list[Output]:
-        """Run chunks of equal depth. Requests that share a lens share its arithmetic."""
+        """Run chunks of equal depth. Taps with the same `TapKey` are computed together."""
         works = sorted(works, key=lambda work: len(work.chunk))
         chunks, edits = [work.chunk for work in works], [work.edits for work in works]
         ends = list(accumulate(map(len, chunks)))
@@ -85,5 +85,5 @@ class Runner:
         ]
 
     def logits(self, residuals: Tensor) -> Tensor:
-        """From the last layer's [rows, hidden] to [rows, vocabulary], in fp32."""
+        """The fp32 [rows, vocabulary] logits for the last layer's [rows, hidden]."""
         return self.decoder.logits(residuals).float()

@@ -14,7 +14,7 @@ from torch import Tensor
 from driftglass.core.memory import logit_rows
 
 SHORTLISTS = (64, 1024)
-"""A draw is nearly always settled within so many tokens, which spares sorting the vocabulary."""
+"""How many top tokens to try in turn. They nearly always do, which spares a full sort."""
 
 GREEDY_BELOW = 1e-5
 DECISIVE_LOGITS = 1e4
@@ -37,7 +37,7 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Draw:
-    """A call for the token to follow `tokens`, whose last `written` are the reply so far."""
+    """A request to sample the token after `tokens`, whose last `written` are the reply so far."""
 
     sampling: Sampling
     tokens: list[int]
@@ -68,7 +68,7 @@ class Draw:
 
 
 def sample(logits: Tensor, draws: Sequence[Draw]) -> list[int]:
-    """A token for each row of [draws, vocabulary]. fp32 logits are changed in place."""
+    """Sample a token for each row of [draws, vocabulary]. fp32 logits are changed in place."""
     logits, vocabulary = logits.float(), logits.shape[1]
     for row, draw in enumerate(draws):
         if (token := draw.decisive) is not None:
@@ -77,17 +77,17 @@ def sample(logits: Tensor, draws: Sequence[Draw]) -> list[int]:
     terms = _beside(logits, [draw.terms for draw in draws], torch.float32)
     probabilities = (logits / terms[:, :1]).softmax(-1)
 
-    tokens, unsettled = [0] * len(draws), list(range(len(draws)))
+    tokens, pending = [0] * len(draws), list(range(len(draws)))
     for size in (*(size for size in SHORTLISTS if size < vocabulary), vocabulary):
         rows = logit_rows(2 * size)  # Sorting takes many times the memory of what is sorted.
         parts = zip(probabilities.split(rows), terms.split(rows), strict=True)
-        chosen, settled = torch.cat([_choose(*part, size) for part in parts], 1).tolist()
-        for row, token in zip(unsettled, chosen, strict=True):
+        chosen, enough = torch.cat([_choose(*part, size) for part in parts], 1).tolist()
+        for row, token in zip(pending, chosen, strict=True):
             tokens[row] = token
-        if not (again := [index for index, done in enumerate(settled) if not done]):
+        if not (again := [index for index, done in enumerate(enough) if not done]):
             break
         probabilities, terms = probabilities[again], terms[again]
-        unsettled = [unsettled[index] for index in again]
+        pending = [pending[index] for index in again]
     return tokens
 
 
@@ -112,7 +112,7 @@ def _penalise(flat: Tensor, draws: Sequence[Draw], vocabulary: int) -> None:
 
 
 def _choose(probabilities: Tensor, terms: Tensor, size: int) -> Tensor:
-    """[2, rows]: a token among each row's `size` likeliest, and whether those were enough."""
+    """Sample from each row's `size` likeliest. Returns [2, rows]: token, and if `size` sufficed."""
     _, top_k, top_p, uniform = terms.split(1, dim=1)
     top = probabilities.topk(size)
     running = top.values.cumsum(1)

@@ -9,7 +9,7 @@ from driftglass.engine.sequence import Chunk, Sequence
 
 
 class Scheduler:
-    """First come, first served. Every decoding sequence runs in every step.
+    """Picks each step's chunks, first come, first served. Every decoding sequence always runs.
 
     Prompts share a budget of two chunks a step, so one long prompt neither stalls the replies
     in progress nor keeps a short prompt waiting. They also share a budget of tapped vectors, which
@@ -52,7 +52,7 @@ class Scheduler:
         return chunks
 
     def _make_room(self) -> None:
-        """Grow the running sequences, oldest first, at the cost of the youngest."""
+        """Grow the running sequences, oldest first, preempting the youngest if the pool is full."""
         grown = 0
         while grown < len(self.running):
             if self.pool.grow(self.running[grown]):

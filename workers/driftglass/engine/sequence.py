@@ -1,4 +1,4 @@
-"""What the scheduler knows of a request."""
+"""A request as the scheduler sees it: its tokens, its KV blocks and its progress."""
 
 from dataclasses import dataclass, field
 
@@ -43,7 +43,7 @@ class Sequence:
         return last if self.first_wanted is None else min(last, self.first_wanted)
 
     def vectors(self, count: int) -> int:
-        """How many residual vectors its taps take from the next `count` tokens."""
+        """How many residual vectors the taps take from the next `count` tokens."""
         start, stop = self.computed, self.computed + count
         return sum(
             layers * max(0, min(stop, span.stop) - max(start, span.start))
@@ -71,7 +71,7 @@ class Chunk:
         return self.stop - self.start
 
     def slots(self, block_tokens: int) -> list[tuple[int, int]]:
-        """Each position's block, and its place there."""
+        """Each position's KV block, and its offset in that block."""
         blocks, positions = self.sequence.blocks, range(self.start, self.stop)
         return [(blocks[at // block_tokens], at % block_tokens) for at in positions]
 

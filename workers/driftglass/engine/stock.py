@@ -1,4 +1,4 @@
-"""The plain path: transformers' own decoder blocks, on any device and in any precision."""
+"""The plain backend: transformers' own decoder blocks, on any device and in any precision."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -33,7 +33,7 @@ class Attention(Protocol):
 
 
 class StockBlocks:
-    """Calls the blocks one by one, so that it can edit, tap and stop early."""
+    """Calls transformers' blocks one by one, so that it can edit, tap and stop early."""
 
     def __init__(self, module: Any) -> None:
         self.config, self._decoder = module.config.get_text_config(), module.get_decoder()
@@ -42,7 +42,7 @@ class StockBlocks:
         self._hooks = Hooks(self._decoder.layers, self.embeddings.weight)
 
     def forward(self, plan: Plan, attention: Attention, depth: int) -> Results:
-        """It reads no tensor's values, so it can be recorded and replayed."""
+        """Run the first `depth` blocks. It reads no tensor's values, so it can be recorded."""
         with self._hooks.applying(plan.adapters):
             return self._forward(plan, attention, depth)
 
@@ -88,7 +88,7 @@ class PlainDecoder(StockBlocks):
 
 
 def _keeping(mlp_norm: Any, layer: int, residuals: dict[float, Tensor]) -> Any:
-    """A context in which the block leaves the stream at its middle in `residuals`."""
+    """A context in which the block saves the stream before its MLP in `residuals`."""
 
     def keep(_: Any, inputs: tuple[Tensor]) -> None:
         residuals[middle(layer)] = inputs[0][0]
@@ -108,7 +108,7 @@ def _paged_attention(
     sliding_window: int | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
-    """transformers calls this with [1, heads, tokens, head_dim] tensors, after RoPE."""
+    """The attention that transformers calls, with [1, heads, tokens, head_dim] after RoPE."""
     query, key, value = (states[0].transpose(0, 1) for states in (query, key, value))
     return batch.attend(module.layer_idx, query, key, value, scaling, sliding_window)[None], None
 

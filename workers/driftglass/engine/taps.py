@@ -1,4 +1,4 @@
-"""Taps: which activations a request wants, and their collection as they go by."""
+"""Taps: which activations a request wants, and collecting them from each step."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ may be recorded and replayed, so there it must only apply tensor operations to f
 
 
 def middle(layer: int) -> float:
-    """Names the stream between a layer's attention and its MLP, wherever a layer can be tapped."""
+    """The layer number that taps the stream between this layer's attention and its MLP."""
     return layer - 0.5
 
 
@@ -29,18 +29,18 @@ class TapKey:
     pooled: bool
 
     def compute(self, picked: list[Tensor]) -> Tensor:
-        """From its own [rows, hidden] at each of its layers to [rows, ...]."""
+        """Stack the [rows, hidden] picked at each of the layers, and reduce to [rows, ...]."""
         stacked = torch.stack(picked, 1).float()
         return self.reduce(stacked) if self.reduce else stacked
 
     def deliver(self, seen: Tensor, shares: list[int]) -> Sequence[Tensor]:
-        """Each look's rows. Any left over are a fixed shape's padding."""
+        """Split a step's rows among the `TapSlice`s. The last part, if not empty, is padding."""
         seen = seen if self.pooled else seen.cpu()
         return seen.split_with_sizes([*shares, len(seen) - sum(shares)])
 
 
 class TapSlice(NamedTuple):
-    """A lens on some positions of one sequence."""
+    """The positions of one sequence that a `TapKey` reads in one step."""
 
     key: TapKey
     start: int
@@ -49,7 +49,7 @@ class TapSlice(NamedTuple):
 
 @dataclass(frozen=True)
 class Tap:
-    """The residual stream after `layers`, at the positions from `start` up to `stop`.
+    """A request to read the residual stream after `layers`, from position `start` up to `stop`.
 
     A `stop` of None means the end of the reply. A pooled tap yields one row, the mean over its
     positions; any other yields a row for each position.
@@ -87,7 +87,7 @@ class Tap:
 
 
 class Collector:
-    """One tap's progress.
+    """Gathers one tap's rows over the steps of a request.
 
     Rows are held until the caller accepts them, because a reply's last tokens may turn out to
     be a stop string, which is no part of the reply. A mean keeps one running sum on the device,
@@ -108,7 +108,7 @@ class Collector:
         return None if self._seen == self.tap.stop else self._seen
 
     def next_slice(self, stop: int) -> TapSlice | None:
-        """What it has yet to see before `stop`. So rows rerun after a preemption count once."""
+        """The positions before `stop` not yet seen. Rows rerun after a preemption count once."""
         stop = stop if self.tap.stop is None else min(stop, self.tap.stop)
         return TapSlice(self._key, self._seen, stop) if stop > self._seen else None
 
@@ -119,7 +119,7 @@ class Collector:
             self._seen = span.stop
 
     def accept(self, stop: int) -> Tensor | None:
-        """Count in the held rows before `stop`, and return the values that this completes."""
+        """Accept the held rows before `stop`, and return them unless the tap is pooled."""
         count = min(stop, self._seen) - self._accepted
         if count <= 0:
             return None

@@ -15,7 +15,7 @@ from driftglass.core.errors import SetupError
 from driftglass.core.profiles import TemplateSettings
 
 OPENING_MESSAGE = "Hello."
-"""Said for the user, where a template insists that the user speaks first."""
+"""Inserted as the first message, where a template insists that the user speaks first."""
 
 CLOCK = re.compile(r"""strftime_now\(\s*(['"])(.*?)\1\s*\)""")
 SWITCH = re.compile(r"""['"](/\w+)['"]""")
@@ -60,14 +60,14 @@ class ChatTemplate:
         return self._encode(self._fill(marked))
 
     def encode(self, text: str) -> list[int]:
-        """Message text alone, with no control tokens."""
+        """Tokenize message text alone, with no control tokens."""
         return self._encode(self._escape(text))
 
     def decode(self, tokens: Sequence[int]) -> str:
         return self._tokenizer.decode(list(tokens), skip_special_tokens=True)
 
     def spell(self, token: int) -> str:
-        """One token for people to read, even a control token."""
+        """Decode one token for display, even a control token."""
         return self._tokenizer.decode([token], skip_special_tokens=False)
 
     def end_of_turn(self) -> int:
@@ -77,7 +77,7 @@ class ChatTemplate:
         return self._encode(text.partition(f"{self._mark}assistant")[2].lstrip())[0]
 
     def spare_token(self, text: str) -> int | None:
-        """Its id, if it is an added token that neither ends a text nor frames a plain chat."""
+        """The id of `text`, if it is an added token that neither ends a text nor frames a chat."""
         token: int | None = self._renderer.get_added_vocab().get(text)
         roles: tuple[Role, ...] = ("system", "user", "assistant", "user")
         framing = self.render([Message(role, "Hello.") for role in roles])

@@ -13,7 +13,7 @@ TWIN_DIRECTIONS, TWIN_COSINE = 32, 0.999
 
 
 def promoted(engine: Engine, directions: Tensor, count: int = SHOWN_TOKENS) -> list[list[str]]:
-    """For each of [directions, hidden], as if it went straight to the output layer."""
+    """The top tokens for each of [directions, hidden], fed straight to the output layer."""
 
     def top(some: Tensor) -> list[list[int]]:
         tokens: list[list[int]] = engine.runner.logits(some).topk(count).indices.tolist()
@@ -25,7 +25,7 @@ def promoted(engine: Engine, directions: Tensor, count: int = SHOWN_TOKENS) -> l
 
 
 def twins(engine: Engine, token: int) -> int:
-    """How many others always get this token's logit, as tokens that were never trained do."""
+    """Count the other tokens that always get this token's logit, as untrained tokens do."""
     shape = TWIN_DIRECTIONS, engine.model.anatomy.config.hidden_size
     directions = torch.randn(shape, generator=torch.Generator().manual_seed(0))
     logits = engine.between_steps(lambda: engine.runner.logits(directions).cpu())

@@ -34,7 +34,7 @@ Progress = Callable[[str, int, int, float], object]
 
 
 class Lab:
-    """A profile's model, loaded when it is first needed, and the data folder that `up` uses."""
+    """Driftglass in this process. It loads the model on first use, and uses `up`'s data folder."""
 
     def __init__(
         self, profile: str | None = None, *, data_dir: str | PathLike[str] | None = None
@@ -54,7 +54,7 @@ class Lab:
         self._models.unload()
 
     def score(self, messages: MessageDicts, *, bundle: str | None = None) -> Scores:
-        """What `POST /v1/score` returns, from the active bundle or the one named."""
+        """Score a transcript as `POST /v1/score` does, with the active bundle or the one named."""
         request = convert({"messages": messages}, ScoreRequest, "The transcript")
         profile, bundles = self._library.profile(None), self._library.bundles
         chosen = bundles.get(bundle or bundles.active(profile).id)
@@ -68,7 +68,7 @@ class Lab:
         layers: Sequence[int],
         positions: str | Sequence[int] = "decision",
     ) -> list[Tensor]:
-        """A [rows, layers, hidden] tensor for each conversation, as the capture job defines it."""
+        """Capture a [rows, layers, hidden] tensor per conversation, as the capture job does."""
         asked = {"conversations": conversations, "layers": list(layers), "positions": positions}
         spec: Any = self._resolve({"kind": "capture", **asked})
         with self._models.engine(self._library.profile(None)) as engine:
@@ -77,7 +77,7 @@ class Lab:
             return [one.residuals for one in capture(*arguments)]
 
     def extract(self, trait: str, **options: object) -> Tensor:
-        """A trait's direction, [layers, hidden]. `options` are those of the extract job."""
+        """Extract a trait's [layers, hidden] direction. `options` are those of the extract job."""
         outcome = self.run({"kind": "extract", "traits": [trait], **options})
         stored = load(self.read(outcome.artifacts["vectors.safetensors"].id))
         return stored[tensor_name(self._library.traits.get(trait).name, "direction")]
@@ -96,7 +96,7 @@ class Lab:
         return self._library.artifacts.get(artifact)
 
     def run(self, spec: Mapping[str, object], progress: Progress = lambda *_: None) -> Outcome:
-        """Do a job here. If it is interrupted, the same spec carries on from its last shard."""
+        """Run a job here. If it is interrupted, the same spec carries on from its last shard."""
 
         def share(
             stage: str, _: Pool, start: float, weight: float, shards: Sequence[str]

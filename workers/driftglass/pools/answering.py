@@ -67,7 +67,7 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
 
 def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> Iterable[Event]:
     def seeded(options: ReplyArguments) -> ReplyArguments:
-        """So that any worker would draw the same words."""
+        """Default the seed from the task's id, so that any worker would sample the same words."""
         seed = int(claim.terms.id[:15], 16)
         return replace(options, seed=seed) if options.seed is None else options
 

@@ -63,11 +63,11 @@ class ChatWorker:
         if heartbeat.is_alive():
             heartbeat.join()
 
-    def run(self, called_for: str) -> None:
-        with self._quarantine.together(), suppress(RedisError):  # The reaper calls again.
+    def run(self, task_id: str) -> None:
+        with self._quarantine.together(), suppress(RedisError):  # The reaper notifies again.
             if self._drain_until < inf or not self._engine.alive:
                 return
-            with self._claims.hold(called_for) as claim:
+            with self._claims.hold(task_id) as claim:
                 if claim is None:
                     return
                 terms = claim.terms
@@ -89,7 +89,7 @@ class ChatWorker:
         log.info("worker ready", worker=self.name)
         reported = -inf
         while time.monotonic() < self._drain_until and not self._stopped.wait(FLUSH_SECONDS):
-            if cause := self._ailment():
+            if cause := self._fault():
                 self._leave(crashed=True)
                 watchdog.give_up(cause)
             with suppress(RedisError):  # Celery logs the outage.
@@ -103,7 +103,7 @@ class ChatWorker:
         self._leave(crashed=False)
         self._engine.close()
 
-    def _ailment(self) -> str | None:
+    def _fault(self) -> str | None:
         if self._engine.step_seconds > self._settings.step_timeout_seconds:
             return "a step has hung"
         return None if self._engine.alive else "the engine has failed"

@@ -1,4 +1,4 @@
-"""A profile that has no bundle gets one built, once for the whole cluster."""
+"""Building a profile's first bundle, once for the whole cluster."""
 
 import time
 from contextlib import suppress
@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 
 def await_bundle(profile: Profile, library: Library, settings: Settings) -> Manifest:
-    """Every chat worker submits the same job id, so they all wait for one build."""
+    """The active bundle, built if there is none. All workers submit one job id, and wait for it."""
     with suppress(NoBundle):
         return library.bundles.active(profile)
     spec = BundleSpec(profile=profile.name, judge=profile.name, writer=profile.name, activate=True)

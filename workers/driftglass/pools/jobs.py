@@ -1,4 +1,4 @@
-"""The extraction, validation and probes pools: a Celery worker that visits one job at a time."""
+"""The extraction, validation and probes pools: a Celery worker that leases one job at a time."""
 
 import os
 import signal
@@ -29,14 +29,14 @@ if TYPE_CHECKING:
     from driftglass.lab.models import ModelCache
 
 PATIENCE = 10
-"""In step timeouts. A job's batches are larger than a chat's, and may run at low priority."""
+"""A job step's limit, in step timeouts. Its batches are large, and may run at low priority."""
 BEAT_SECONDS = 0.5
 
 log = structlog.get_logger()
 
 
 class JobWorker:
-    """It imports torch at its first job. Once idle it starts afresh, which alone frees it all."""
+    """Runs a pool's jobs. It imports torch at the first, and re-execs when idle to free memory."""
 
     def __init__(self, settings: Settings, pool: Pool) -> None:
         self._settings, self._pool = settings, pool
@@ -76,7 +76,7 @@ class JobWorker:
                     if isinstance(end, Outcome):
                         self._library.forget_checkpoints(job)
             except (NothingToDo, RedisError):
-                pass  # The reaper calls a worker again if the job still needs one.
+                pass  # The reaper notifies a worker again if the job still needs one.
             finally:
                 self._lease, self._idle_since = None, time.monotonic()
                 with suppress(RedisError):

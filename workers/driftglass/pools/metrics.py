@@ -1,4 +1,4 @@
-"""What workers measure. Labels come from profiles and bundles, never from a request."""
+"""The workers' Prometheus metrics. Labels come from profiles and bundles, never from a request."""
 
 import sys
 import time
@@ -39,7 +39,7 @@ GPU_USED, GPU_SIZE = (
 
 
 class TaskMetrics:
-    """`waited` is None for a task that was taken over, whose first events were timed before."""
+    """Records one task's metrics. `waited` is None after a takeover, which is not timed again."""
 
     def __init__(self, profile: str, waited: float | None) -> None:
         self._profile, self._accepted = profile, time.monotonic() - (waited or 0)
@@ -70,7 +70,7 @@ def observe_step(profile: str, sequences: int, seconds: float) -> None:
 
 
 def observe_gpus(pool: str) -> None:
-    """It neither imports torch nor touches a GPU, either of which would take memory."""
+    """Record GPU memory, without importing torch or starting CUDA, which would both use memory."""
     used, cuda = {}, getattr(sys.modules.get("torch"), "cuda", None)  # It may be half imported.
     if cuda and cuda.is_initialized():
         used = {n: held for n in range(cuda.device_count()) if (held := cuda.memory_reserved(n))}

@@ -8,14 +8,14 @@ from filelock import FileLock, Timeout
 
 
 class ModelLock:
-    """It is held until the process ends or starts afresh, which is when the memory comes back."""
+    """A file lock on loading a model, held until the process exits or re-execs and so frees it."""
 
     def __init__(self, path: Path) -> None:
         self._held = FileLock(path, thread_local=False)
         self._wanted = path.with_name(f"{path.name}.wanted")
 
     def acquire(self, check: Callable[[], None]) -> None:
-        """`check` is called while waiting, and gives up by raising."""
+        """Wait for the lock. `check` is called meanwhile, and can give up by raising."""
         wanted = FileLock(self._wanted)
         try:
             for lock in () if self._held.is_locked else (wanted, self._held):

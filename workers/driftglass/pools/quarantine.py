@@ -1,4 +1,4 @@
-"""Running a suspect task with no other beside it."""
+"""Running a task that may have crashed a worker (a suspect) with no other beside it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ class Quarantine:
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """Waits while there is a suspect."""
+        """Run beside other tasks, after waiting until there is no suspect."""
         with self._changed:
             self._changed.wait_for(lambda: not self._suspects)
             self._inside += 1
@@ -25,7 +25,7 @@ class Quarantine:
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        """From within `together`. Waits for those inside who are not suspects to leave."""
+        """Run as a suspect, once the ordinary tasks have left. Enter it from within `together`."""
         with self._changed:
             self._suspects += 1
             self._changed.notify_all()

@@ -17,6 +17,6 @@ def expect_heartbeat(seconds: float) -> None:
 
 
 def give_up(cause: str) -> NoReturn:
-    """An orderly exit would wait for the thread that is stuck."""
+    """Log the cause and exit at once. An orderly exit would wait for the thread that is stuck."""
     log.error("worker giving up", cause=cause)
     os._exit(1)

@@ -1,4 +1,4 @@
-"""The two things that only a GPU can do. The rest of this package also runs on a CPU."""
+"""Paged flash attention and CUDA graph capture. The rest of this package also runs on a CPU."""
 
 from collections.abc import Callable
 from typing import Any
@@ -53,7 +53,7 @@ class Cuda:
         return attended
 
     def record(self, step: Callable[[], Results]) -> Callable[[], Results]:
-        """Graphs share their memory, so a replay's results last until any graph is replayed."""
+        """Capture a step as a graph and return its replay. Any replay may overwrite its results."""
         with torch.cuda.device(self._device):
             stream = self._stream = self._stream or torch.cuda.Stream()
             stream.wait_stream(torch.cuda.current_stream())

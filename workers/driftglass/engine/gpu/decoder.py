@@ -17,7 +17,7 @@ from driftglass.engine.sequence import Chunk
 from driftglass.engine.stock import StockBlocks
 
 RECORDINGS = 32
-"""How many are kept. There is one for each bucket and set of lenses, edited layers and adapters."""
+"""How many graphs are kept: one for each bucket and set of tap keys, edited layers and adapters."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class PagedDecoder(StockBlocks):
         return results
 
     def _shared(self, results: Results) -> Results:
-        """Results in buffers that all recordings share. Each would otherwise keep its own."""
+        """Copy results into buffers that all recordings share, so that none keeps its own."""
         leaves, structure = tree_flatten(results)
         for index, leaf in enumerate(leaves):
             if (kind := (index, leaf.shape, leaf.dtype)) not in self._outputs:

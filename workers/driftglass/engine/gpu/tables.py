@@ -1,4 +1,4 @@
-"""A step's place in the pool as tensors, and its padding to one of a few fixed shapes."""
+"""A step's KV block tables, and padding a decode step to one of a few fixed shapes."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -44,12 +44,12 @@ class Tables(NamedTuple):
 
 
 def bucket(count: int) -> int:
-    """1, 2, 4, 8, then multiples of 16."""
+    """Round a count up to 1, 2, 4, 8, or a multiple of 16."""
     return min(1 << (count - 1).bit_length(), -(-count // BUCKET_STEP) * BUCKET_STEP)
 
 
 def padded(chunks: Sequence[Chunk], plan: Plan, spare_block: int) -> tuple[list[Chunk], Plan]:
-    """A decode step in its bucket's shape. Added rows write to a spare block, and come last."""
+    """Pad a decode step to its bucket's shape. Added rows come last and write to a spare block."""
     rows = bucket(len(chunks))
     filler = Chunk(Tokens([0], chunks[0].sequence.depth, blocks=[spare_block]), 0, 1)
 

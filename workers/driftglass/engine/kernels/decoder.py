@@ -1,4 +1,4 @@
-"""A step through the kernels."""
+"""Running one step through the C kernels."""
 
 from collections.abc import Sequence
 from ctypes import byref, c_void_p
@@ -21,7 +21,7 @@ SPAN_TOKENS = 8
 
 
 class KernelDecoder:
-    """The residual stream is in fp32, and keys and values in fp16."""
+    """The decoder that calls the C kernels. Residuals are in fp32, and keys and values in fp16."""
 
     def __init__(self, packed: PackedLlama, module: Any, blocks: int) -> None:
         self._packed, self._config, self._stock = packed, module.config, module.get_decoder()
@@ -30,7 +30,7 @@ class KernelDecoder:
         )
 
     def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
-        """One call, which releases the GIL, for all the layers up to each edited one."""
+        """Run a step. One C call, which releases the GIL, covers the layers up to each edit."""
         packed, depth = self._packed, chunks[0].sequence.depth
         hidden = self._stock.embed_tokens(plan.tokens).float()
         step, _owned = self._step(chunks, hidden, plan)
@@ -108,7 +108,7 @@ class KernelDecoder:
 
 
 def _spans(chunks: Sequence[Chunk]) -> tuple[list[tuple[int, ...]], list[int]]:
-    """Each `Span`, and all the sequences' blocks. Long work goes first, so threads end together."""
+    """The C `Span`s, longest work first so that threads end together, and the block table."""
     spans: list[tuple[int, ...]] = []
     blocks: list[int] = []
     row = 0

@@ -53,7 +53,7 @@ class Step(Structure):
 
 @cache
 def compile_kernels(architecture: str = "native") -> CDLL:
-    """It takes seconds. Nothing is kept on disk, where another kind of CPU might find it."""
+    """Compile and load the kernels. They are not kept on disk, where another CPU might use them."""
     with tempfile.TemporaryDirectory() as folder:
         built = f"{folder}/llama.so"
         command = [*shlex.split(os.environ.get("CC", "cc")), f"-march={architecture}"]

@@ -20,7 +20,7 @@ OUTPUTS_AT_ONCE = 512
 
 
 class PackedLlama:
-    """Owns the memory that `layers`, `norm` and `head` point to."""
+    """A model's packed weights. It owns the memory that `layers`, `norm` and `head` point to."""
 
     def __init__(self, module: Any, library: CDLL) -> None:
         self.library, self._panel = library, c_int.in_dll(library, "panel").value
@@ -39,7 +39,7 @@ class PackedLlama:
         self.head = self._matrix(module.get_output_embeddings())
 
     def adapter(self, adapter: Adapter) -> int:
-        """The address of its `KernelLowRank` for each layer and projection."""
+        """Pack an adapter once. Returns the address of its `KernelLowRank`s, by layer and site."""
         if adapter not in self._adapters:
             table, owned = (KernelLowRank * (len(self.layers) * len(PROJECTIONS)))(), []
             for (layer, name), (down, up) in adapter.changes.items():
@@ -73,7 +73,7 @@ class PackedLlama:
         return self._owned[-1].data_ptr()
 
     def _matrix(self, *linears: Any, by: Tensor | None = None) -> Matrix:
-        """Layers that read the same input become one product."""
+        """Pack linear layers that read the same input into one matrix."""
         parts = [part for one in linears for part in one.weight.detach().split(OUTPUTS_AT_ONCE)]
         packed = [pack(part if by is None else part * by, self._panel) for part in parts]
         self._owned.append(in_huge_pages((sum(map(len, packed)),), torch.int8))
@@ -82,7 +82,7 @@ class PackedLlama:
 
 
 def pack(weight: Tensor, panel: int) -> Tensor:
-    """From [outputs, inputs] to the bytes of a `Group` for each panel and group of inputs."""
+    """Quantise [outputs, inputs] to the bytes of a `Group` for each panel and group of inputs."""
     groups = weight.float().unflatten(1, (-1, GROUP)).unflatten(0, (-1, panel))
     scales = (groups.abs().amax(-1, keepdim=True) / 127).half().clamp_(min=2**-24)
     levels = (groups / scales.float()).round_().clamp_(-127, 127).to(torch.int8)
@@ -96,7 +96,7 @@ def pack(weight: Tensor, panel: int) -> Tensor:
 
 
 def _stretch(values: Tensor) -> Tensor:
-    """[inputs]: what to multiply attention's weights by, and divide its inputs by.
+    """A factor for each input: attention's weights are multiplied by it, and its inputs divided.
 
     The values' weights are small for just those inputs that are large, and there rounding does the
     most harm. Stretched, they keep more of their bits.
@@ -107,7 +107,7 @@ def _stretch(values: Tensor) -> Tensor:
 
 
 def in_huge_pages(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
-    """A step reads all of this memory, and would miss the TLB at every 4 KiB of it."""
+    """Allocate a tensor in huge pages. A step reads it all, and would miss the TLB every 4 KiB."""
     memory = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, flags=mmap.MAP_PRIVATE)
     memory.madvise(mmap.MADV_HUGEPAGE)
     return torch.frombuffer(memory, dtype=dtype).view(shape)
