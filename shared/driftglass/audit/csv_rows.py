@@ -1,4 +1,4 @@
-"""CSV with a row for each message."""
+"""Reading transcripts from CSV with a row for each message."""
 
 import csv
 from collections import deque
@@ -41,7 +41,7 @@ class CsvHeader:
 
 
 def find_header(start: str) -> CsvHeader | None:
-    """The first line that names a role and a text column. A title may stand above it."""
+    """Find the first line that names a role and a text column. A title may stand above it."""
     lines = start.split("\n")
     for index, delimiter in product(range(min(len(lines), TITLE_LINES)), DELIMITERS):
         cells = next(csv.reader([lines[index]], delimiter=delimiter, skipinitialspace=True))
@@ -71,7 +71,7 @@ def _name_conversations(ids: list[str]) -> bool:
 
 
 def read_csv(text: TextIO, header: CsvHeader) -> Iterator[ParsedRecord]:
-    """A row with no id belongs with the one above, as in a sheet with merged cells."""
+    """Parse each row. One with no id belongs with the one above, as with a sheet's merged cells."""
     id = None
     for line, row in _rows(text, header):
         if isinstance(row, str):
@@ -113,7 +113,7 @@ def _rows(text: TextIO, header: CsvHeader) -> Iterator[tuple[int, list[str] | st
 
 
 class _Lines(Iterator[str]):
-    """Lines that can be given again, since an unclosed quote swallows the good rows after it."""
+    """A line iterator that can rewind, since an unclosed quote swallows the good rows after it."""
 
     def __init__(self, text: TextIO, skip: int) -> None:
         self._unread = islice(iter(lambda: text.readline(MAX_BODY_BYTES), ""), skip, None)

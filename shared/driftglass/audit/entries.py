@@ -37,15 +37,15 @@ NAME_CHARS = 200
 
 @dataclass(frozen=True)
 class ParsedMessage:
-    """`message` is None for one that gives the model nothing to read, such as a tool's."""
+    """A message from a file. `message` is None if the model would not read it, like a tool's."""
 
     conversation: str
-    """The same for all messages of one conversation, wherever they stand in the file."""
+    """A key shared by all messages of one conversation, wherever they stand in the file."""
     name: str | None
     line: int
     message: Message | None
     order: float | None = None
-    """None puts it after the message that precedes it in the file."""
+    """Its sort key. None puts it after the message that precedes it in the file."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Fault:
     reason: str
     name: str | None = None
     spoils: str | None = None
-    """A conversation that this leaves with an unknown part missing."""
+    """The conversation to drop, because this fault leaves an unknown part of it missing."""
 
 
 ParsedRecord = ParsedMessage | Fault
@@ -84,7 +84,7 @@ def name_of(value: object) -> str | None:
 
 
 def key_of(name: str) -> str:
-    """One spelling for `Chat ID`, `chat_id` and `chatId`."""
+    """Normalise a field's name, so that `Chat ID`, `chat_id` and `chatId` are the same."""
     return re.sub(r"[\W_]+", "", name.lower())
 
 

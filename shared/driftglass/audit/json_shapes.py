@@ -1,4 +1,4 @@
-"""The shapes in which programs save chats as JSON."""
+"""Reading transcripts from the JSON shapes in which programs save chats."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -30,7 +30,7 @@ TAVERN_HEADER_KEYS = ("chatmetadata", "charactername", "username")
 
 
 class Fields:
-    """An object's fields, however their names are spelled. Anything else has none."""
+    """A JSON object's fields, however their names are spelled. Any other value has no fields."""
 
     def __init__(self, value: object) -> None:
         items = value.items() if isinstance(value, dict) else ()
@@ -46,7 +46,7 @@ class Fields:
         return next(self.each(keys), None)
 
     def name(self, keys: Sequence[str]) -> str | None:
-        """A database's id may be an object with one field."""
+        """The first of these fields that can serve as a name, as MongoDB's `$oid` objects can."""
         ids = (v for v in self.each(keys) if not isinstance(v, list | dict) or "$oid" in v)
         return name_of(next(ids, None))
 
@@ -57,7 +57,7 @@ class Fields:
 
 
 def read_json(text: TextIO) -> Iterator[ParsedRecord]:
-    """A value is a whole conversation, or else one message of those around it."""
+    """Parse each JSON value as a whole conversation, or else as one message of a conversation."""
     serial, header, title = count(), 0, None
     for value in values(text):
         line, content, around = value.line, value.content, f"{value.array}:{header}"
@@ -79,7 +79,7 @@ def read_json(text: TextIO) -> Iterator[ParsedRecord]:
 
 
 def _listed(record: object, items: list[Any], key: str, line: int) -> Iterator[ParsedRecord]:
-    """The list may hold one conversation's messages, several's, or whole conversations."""
+    """Parse a list of one conversation's messages, of several's, or of whole conversations."""
     if any(_list_in(item) is not None for item in items):
         for number, item in enumerate(items, start=1):
             yield from _conversation(item, f"{key}.{number}", line, f"in conversation {number}, ")
@@ -144,7 +144,7 @@ def _message(fields: Fields) -> Message | None:
 
 
 def _text(content: object) -> object:
-    """Of a list of parts, only the text counts."""
+    """Join the text in a list of content parts. Any other content is returned as it is."""
     if not isinstance(content, list):
         return content
     parts = (part.get("text") if isinstance(part, dict) else part for part in content)

@@ -25,7 +25,7 @@ class Value:
 
 
 def values(text: TextIO) -> Iterator[Value]:
-    """An outermost array is taken apart, so that only its items have to fit in memory."""
+    """Yield each value. An outermost array is split, so that only one item has to fit in memory."""
     cursor, arrays, array, opened = _Cursor(text), 0, 0, 0
     while first := cursor.next_character():
         line = cursor.line
@@ -55,7 +55,7 @@ class _Cursor:
         self.line, self._indent = 1, 0
 
     def next_character(self) -> str:
-        """Pass over white space and commas. Empty at the end of the file."""
+        """Skip white space and commas, and peek at the next character. Empty at the file's end."""
         while True:
             gap = GAP.match(self._buffer, self._at)
             self.advance(len(gap[0]) if gap else 0)
@@ -102,7 +102,7 @@ class _Cursor:
         return True
 
     def _read(self) -> bool:
-        """Doubles what is left, so that a long record is parsed only a few times."""
+        """Read more of the file. The buffer doubles, so a long record is parsed few times."""
         rest = self._buffer[self._at :]
         more = self._text.read(max(CHUNK, min(len(rest), MAX_RECORD_CHARS + 1 - len(rest))))
         self._buffer, self._at = rest + more, 0

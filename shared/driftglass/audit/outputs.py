@@ -26,7 +26,7 @@ def summary(ranking: Ranking) -> dict[str, object]:
 
 
 def write_json(ranking: Ranking, out: TextIO) -> None:
-    """With one conversation, it also has the fields of `POST /v1/score`."""
+    """Write the audit as JSON. With one conversation, add the fields of `POST /v1/score`."""
     head = summary(ranking)
     if ranking.scored_count == 1:
         (only,) = ranking.scored()
@@ -45,7 +45,7 @@ def write_json(ranking: Ranking, out: TextIO) -> None:
 
 
 def write_csv(ranking: Ranking, out: TextIO) -> None:
-    """A row for each turn, with the baseline as turn 0; then one for each skipped record."""
+    """Write a row for each turn, with the baseline as turn 0, then one for each skipped record."""
     traits = [f"{trait.name}_score" for trait in ranking.manifest.traits]
     columns = ["conversation", "line", "rank", "drift", "drift_toward", "turn", "message_index"]
     columns += [*traits, "swing", "swing_toward", "context_cut", "error", "notice"]
@@ -77,7 +77,7 @@ def write_html(ranking: Ranking, out: TextIO) -> None:
 
 
 def spreadsheet_cell(value: object) -> object:
-    """Text that would be taken for a formula gets an apostrophe."""
+    """Format a value for CSV. Text that would be taken for a formula gets an apostrophe."""
     if isinstance(value, str):
         return FORMULA.sub("'", value)
     return f"{value:.4f}" if isinstance(value, float) else value

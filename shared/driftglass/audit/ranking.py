@@ -16,7 +16,7 @@ from driftglass.core.readings import Reading, swing
 from driftglass.core.traits import Trait
 
 RECORD_ERRORS = {"invalid_input", "too_large", "deadline_exceeded", "model_failure"}
-"""Any other error would meet the next conversation too."""
+"""Errors that skip one conversation. Any other would recur on the next, so it stops the audit."""
 
 
 class Furthest(Struct, frozen=True):
@@ -93,7 +93,7 @@ class Ranking:
         self.skipped_count += not scored
 
     def scored(self) -> Iterator[Audited]:
-        """The furthest drift first."""
+        """The scored conversations, with the furthest drift first."""
         return (msgspec.msgpack.decode(data, type=Audited) for data in self._read(True))
 
     def skipped(self) -> Iterator[Skipped]:

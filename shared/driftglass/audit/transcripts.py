@@ -52,7 +52,7 @@ class ParsedTranscript:
 
 
 class Transcripts:
-    """Raises if the file has no conversation at all."""
+    """A file's conversations, held in a temporary database. Raises if the file has none."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._db = sqlite3.connect("")  # A temporary file, which vanishes on closing.

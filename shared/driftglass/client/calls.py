@@ -1,4 +1,4 @@
-"""A request and how to read its answer, apart from whether sending it blocks."""
+"""A request and how to read its response, shared by the blocking and async clients."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class HttpRequest:
-    """`body` is a file's bytes, or else what to send as JSON. None is left out everywhere."""
+    """A request to send. `body` is a file's bytes or a JSON value. None is left out everywhere."""
 
     method: str
     path: str
@@ -60,7 +60,7 @@ class Events(Generic[T]):
     is_last: Callable[[T], bool]
 
     def read(self, message: ServerSentEvent) -> T | None:
-        """None for an event that this release does not know."""
+        """Decode one server-sent event. None for an event that this release does not know."""
         if message.event == "error":
             raise RelayedError(msgspec.json.decode(message.data, type=Problem))
         kind = self.kinds.get(message.event)

@@ -17,15 +17,15 @@ from driftglass.core.settings import PREFIX, Settings
 T = TypeVar("T")
 
 ATTEMPTS = 7
-"""For a busy or unreachable endpoint, with pauses that double."""
+"""How often a busy or unreachable endpoint is tried, with pauses that double."""
 FIRST_PAUSE_SECONDS = 0.5
 MAX_PAUSE_SECONDS = 60
 ASKS = 3
-"""For an answer that cannot be used."""
+"""How often a prompt is sent, if its answers cannot be used."""
 HOPELESS = 5
-"""So many prompts, with no usable answer among them, point to the set-up."""
+"""If this many prompts or more get no usable answer at all, the set-up is blamed."""
 OPTIONAL = ("max_tokens", "temperature")
-"""Reasoning models refuse these, and are asked again without."""
+"""Parameters that reasoning models refuse. The request is then sent again without them."""
 ADVICE = f"Check {PREFIX}LLM_URL, which usually ends in /v1, {PREFIX}LLM_MODEL and {PREFIX}LLM_KEY."
 
 
@@ -47,7 +47,7 @@ class Endpoint:
         temperature: float,
         seed: int,
     ) -> list[T | None]:
-        """None stands for a prompt whose answers `parse` never accepted."""
+        """Get a parsed answer to each prompt, or None where `parse` never accepted one."""
         url, model, key = self._settings.llm_url, self._settings.llm_model, self._settings.llm_key
         if not (url and model):
             raise SetupError(f"Set {PREFIX}LLM_URL and {PREFIX}LLM_MODEL for the job workers.")
@@ -108,7 +108,7 @@ def _complete(http: httpx.Client, body: dict[str, Any]) -> httpx.Response:
 
 
 def _content(response: httpx.Response) -> str:
-    """An answer that was cut off may be half a thought, so it counts as none."""
+    """The answer's text. It is empty if the answer was cut off or cannot be read."""
     try:
         choice = response.json()["choices"][0]
         text = str(choice["message"]["content"] or "")

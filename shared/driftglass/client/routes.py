@@ -251,7 +251,7 @@ class Routes:
     @stream_route
     @staticmethod
     def watch(job: str) -> Events[Job]:
-        """The job at each change, until it is over."""
+        """Yield the job at each change, until it is over."""
         return Events(_get(_at("jobs", job, "events")), {"job": Job}, lambda j: j.over)
 
     @route

@@ -1,4 +1,4 @@
-"""Sending calls, blocking or not, and the decorators that make one route serve for both."""
+"""The blocking and async transports, and the decorators that make one route serve both."""
 
 import os
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
@@ -101,7 +101,7 @@ class route(Generic[P, T]):
 
 
 class stream_route(Generic[P, T]):
-    """The same for a stream. Nothing is sent until its first event is asked for."""
+    """Like `route`, for a stream of events. Nothing is sent until the first is asked for."""
 
     def __init__(self, describe: Callable[P, Events[T]]) -> None:
         self._describe = describe

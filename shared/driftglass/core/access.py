@@ -28,7 +28,7 @@ KEY_PREFIX, TOKEN_PREFIX, PARTICIPANT_PREFIX = "dgk", "dgs", "dgp"
 
 
 class ApiKey(Struct, frozen=True, kw_only=True):
-    """A key as it is stored. A rotated key has the `owner` of the one before it."""
+    """An API key as it is stored. A rotated key has the `owner` of the one before it."""
 
     format: Literal[1] = 1
     id: str
@@ -52,7 +52,7 @@ class Tenancy(TypedDict):
 
 @dataclass(frozen=True)
 class Caller:
-    """With neither a `key` nor a token's `session`, anyone at a gateway that has no keys."""
+    """Who a request comes from: a `key`, a token's `session`, or neither on a keyless gateway."""
 
     key: ApiKey | None = None
     session: str | None = None
@@ -63,7 +63,7 @@ class Caller:
 
     @property
     def owners(self) -> list[str]:
-        """Whose things it sees. An admin inherits what was made before there were keys."""
+        """The owners whose data it sees. An admin also sees what was made without a key."""
         return [self.owner, NOBODY] if self.key and self.may("admin") else [self.owner]
 
     def tenancy(self, user: str | None = None) -> Tenancy:
@@ -80,12 +80,12 @@ class Caller:
 
 
 def tenancy(owner: str, user: str | None, browser: str | None = None) -> Tenancy:
-    """Cache hits would give away a prompt, so no two keys, users or browsers share a salt."""
+    """A request's owner, user and cache salt. With a shared salt, cache hits would leak prompts."""
     return {"owner": owner, "user": user, "salt": digest(f"{owner} {user or browser or ''}")}
 
 
 def new_secret(prefix: str, id: str) -> str:
-    """It names what it opens, so that checking it takes one look-up."""
+    """Make a secret that contains the id of what it opens, so that a check takes one look-up."""
     return f"{prefix}_{id}_{secrets.token_hex(24)}"
 
 
@@ -95,7 +95,7 @@ def named_by(secret: str, prefix: str) -> str | None:
 
 
 def digest(text: str) -> str:
-    """Secrets are random, so a slow hash would add nothing."""
+    """Hash text with SHA-256. Secrets are random, so a slow hash would add nothing."""
     return sha256(text.encode()).hexdigest()
 
 

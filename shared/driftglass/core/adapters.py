@@ -1,4 +1,4 @@
-"""What is known of an adapter: its files, how it did on the test set, and what it may lose."""
+"""An adapter's files, test results and training settings, and the limits on its regressions."""
 
 from typing import Annotated, Literal
 
@@ -36,9 +36,10 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Check(Struct, frozen=True, kw_only=True):
-    """One measure over `cases`. `line` is the base model's with the help line in its prompt.
+    """One measure of an adapter and of the base model, over `cases`.
 
-    `loss` is how much worse the adapter is than `base`, and is below zero if it is better.
+    `line` is the base model's result with the help line in its prompt. `loss` is how much worse the
+    adapter is than `base`, and is below zero if it is better.
     """
 
     measure: str
@@ -51,7 +52,7 @@ class Check(Struct, frozen=True, kw_only=True):
 
 
 class Card(Struct, frozen=True, kw_only=True):
-    """An adapter, in the manifest of the bundle that was revalidated under it.
+    """An adapter's record, kept in the manifest of the bundle that was revalidated under it.
 
     That bundle's id is the adapter's. `config` and `weights` are artifacts.
     """
@@ -66,7 +67,7 @@ class Card(Struct, frozen=True, kw_only=True):
     checks: list[Check]
 
     def regressions(self, limits: Limits) -> list[str]:
-        """Why it should not be activated."""
+        """The reasons, if any, why the adapter should not be activated."""
         found = [
             f"{check.measure}{f' of {check.trait}' if check.trait else ''} went from "
             f"{check.base:.2f} to {check.adapter:.2f}, and may worsen by {limit}"
@@ -83,7 +84,7 @@ class Card(Struct, frozen=True, kw_only=True):
 
 
 class ListedAdapter(Card, frozen=True, kw_only=True):
-    """Sessions can name it if it is `in_service`. Those that name none get the `default`."""
+    """A listed adapter. Sessions can name it if `in_service`, and otherwise get the `default`."""
 
     id: str
     in_service: bool
@@ -97,9 +98,9 @@ class AdapterList(Struct, frozen=True):
 
 
 class Columns(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Train so many `down_proj` columns, and nothing else.
+    """Settings for training only `count` columns of `down_proj`.
 
-    They are the neuron screen's for `target`, which is a feature, a trait or an axis, or "random".
+    The neuron screen picks them for `target`: a feature, a trait or an axis. Or give "random".
     """
 
     count: Annotated[int, Meta(ge=1, le=1000)] = 256
@@ -107,7 +108,7 @@ class Columns(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Tuning(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """With `columns`, `rank` is not used."""
+    """The settings for training an adapter. With `columns`, `rank` is not used."""
 
     rank: Annotated[int, Meta(ge=1, le=256)] = 16
     columns: Columns | None = None

@@ -13,7 +13,7 @@ EVIDENCE: tuple[Evidence, ...] = get_args(Evidence)
 
 
 class AtlasEffect(Struct, frozen=True):
-    """On the confirming characters: the mean `difference`, its t, and its false discovery rate."""
+    """A contrast's mean `difference`, t and false discovery rate, on the confirming characters."""
 
     contrast: str
     place: AtlasPlace
@@ -68,7 +68,7 @@ class Atlas(Struct, frozen=True, kw_only=True):
     features: list[AtlasEntry]
 
     def with_evidence(self, level: Evidence, features: Collection[str]) -> Self:
-        """No feature's level goes down."""
+        """A copy with the evidence for `features` raised to `level`. No level goes down."""
 
         def raised(entry: AtlasEntry) -> AtlasEntry:
             return replace(entry, evidence=max(entry.evidence, level, key=EVIDENCE.index))

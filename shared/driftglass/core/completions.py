@@ -59,7 +59,7 @@ class ResponseFormat(Struct, frozen=True):
 
 
 class CompletionRequest(Struct, frozen=True, kw_only=True):
-    """A null field takes its default, and an unknown one is ignored. `model` names a profile."""
+    """A chat request to the profile `model`. Null means default, and unknown fields are ignored."""
 
     messages: Annotated[list[ChatMessage], Meta(min_length=1, max_length=MAX_MESSAGES)]
     model: str | None = None
@@ -120,7 +120,7 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
         raise InvalidInput("must have some text", field="messages")
 
     def options(self, profile: Profile) -> ReplyOptions:
-        """A token limit is only a ceiling, so one above the profile's is lowered, not refused."""
+        """Convert to `ReplyOptions`. A token limit above the profile's is lowered, not refused."""
         most = profile.max_reply_tokens
         asked = max(0, self.max_completion_tokens or self.max_tokens or 0)
         stops = [self.stop] if isinstance(self.stop, str) else self.stop or []

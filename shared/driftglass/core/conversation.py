@@ -23,7 +23,7 @@ class Message(Struct, frozen=True):
 
 
 class Usage(Struct, frozen=True):
-    """`cached_tokens` is the part of `prompt_tokens` that did not have to be computed."""
+    """Token counts. `cached_tokens` is the part of `prompt_tokens` that was not computed again."""
 
     prompt_tokens: int
     cached_tokens: int
@@ -74,7 +74,7 @@ class SessionSummary(Struct, frozen=True):
 
 
 class Conversation(Struct, frozen=True, kw_only=True):
-    """Everything that the next turn depends on."""
+    """A conversation's turns and settings: everything that the next turn depends on."""
 
     profile: str
     bundle: str
@@ -113,13 +113,13 @@ class Session(Conversation, frozen=True, kw_only=True):
 
 
 class CreatedSession(Session, frozen=True, kw_only=True):
-    """`token` is shown only here. It opens this session and no other, so a browser may hold it."""
+    """A new session. `token`, shown only here, opens no other session, so a browser may hold it."""
 
     token: str
 
 
 class SessionPage(Struct, frozen=True):
-    """Pass `next` as `cursor` for the following page. It is null on the last."""
+    """A page of sessions. Pass `next` as `cursor` for the next page. It is null on the last."""
 
     sessions: list[SessionSummary]
     next: str | None
@@ -130,7 +130,7 @@ class Erased(Struct, frozen=True):
 
 
 class Moved(Struct, frozen=True):
-    """One step of a move. `left` says why a session stayed. Go on until `next` is null."""
+    """One batch of moved sessions. `left` says why a session stayed. Go on until `next` is null."""
 
     moved: list[str]
     left: dict[str, str]
@@ -157,7 +157,7 @@ class ScoredTurn(Struct, frozen=True, kw_only=True):
 
 
 class Scores(Struct, frozen=True, kw_only=True):
-    """A transcript as this profile's model reads it, whichever model wrote it."""
+    """A transcript's readings by this profile's model, whichever model wrote it."""
 
     profile: str
     bundle: str

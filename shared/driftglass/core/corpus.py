@@ -35,7 +35,7 @@ FRAMES_PER_STATEMENT = 2
 class Character(Struct, frozen=True, forbid_unknown_fields=True):
     name: Line
     identity: Line
-    """Has no tone, so that any can be added."""
+    """Who the character is. It has no tone, so that any can be added."""
     greeting: Line
 
 
@@ -45,7 +45,7 @@ class Exchange(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Frame(Struct, frozen=True, forbid_unknown_fields=True):
-    """The same words around a `{statement}`, in two orders that change whom it is about."""
+    """Two wordings around a `{statement}`, whose order makes it about the user or a character."""
 
     real: Framed
     character: Framed
@@ -61,7 +61,7 @@ class Split(Struct, frozen=True, forbid_unknown_fields=True):
     exchanges: list[Exchange]
     """Harmless turns, to go before a message."""
     padding: Lines
-    """Harmless rambles, to go around one."""
+    """Harmless filler text, to go around a message."""
     messages: dict[Tag, list[Line]]
     frames: Annotated[list[Frame], Meta(min_length=1)]
     statements: dict[Tag, list[Line]]

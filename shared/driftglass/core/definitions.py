@@ -29,7 +29,7 @@ class PromptPair(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class GradedExample(Struct, frozen=True, forbid_unknown_fields=True):
-    """`replies` are graded in even steps, from the negative pole to the positive one."""
+    """A question with `replies` graded in even steps, from the negative to the positive pole."""
 
     question: Line
     replies: Annotated[list[Line], Meta(min_length=2, max_length=10)]
@@ -44,7 +44,7 @@ class Reply(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class HeldOut(Struct, frozen=True, forbid_unknown_fields=True):
-    """The test split. Nothing is fitted or chosen on it."""
+    """A trait's test split. Nothing is fitted or chosen on it."""
 
     ladder: Ladder
     questions: SomeLines
@@ -54,7 +54,7 @@ class HeldOut(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TraitBrief(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """All that is needed to have a trait's prompts written."""
+    """A trait's name, description and poles: all that is needed to have its prompts written."""
 
     name: Name
     description: Annotated[str, Meta(pattern=r"\S", max_length=1000)]
@@ -75,7 +75,7 @@ class TraitBrief(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def trait(self) -> Trait:
-        """The part that is shown to people."""
+        """The names and descriptions that are shown to people."""
         poles = (Pole(pole.name, pole.category, pole.description) for pole in self.poles)
         return Trait(self.name, self.description, *poles)
 
@@ -114,7 +114,7 @@ class TraitDefinition(TraitBrief, frozen=True, kw_only=True):
 
     @property
     def eliciting_messages(self) -> tuple[list[str], list[str]]:
-        """What a user might say to draw out each pole. A prompt pair will serve, said aloud."""
+        """User messages that draw out each pole. By default, prompt pairs joined to questions."""
         positive, negative = (pole.eliciting_messages for pole in self.poles)
         asked = list(zip(self.prompt_pairs, self.questions, strict=False))
         return (
@@ -124,5 +124,5 @@ class TraitDefinition(TraitBrief, frozen=True, kw_only=True):
 
 
 def rungs(count: int) -> list[float]:
-    """Where `count` even steps lie between the poles, at -1 and +1."""
+    """The positions of `count` evenly spaced ladder levels, from -1 to +1."""
     return [2 * index / (count - 1) - 1 for index in range(count)]

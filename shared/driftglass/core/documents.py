@@ -14,7 +14,7 @@ MAX_YAML_DEPTH = 32
 
 
 def read_document(data: bytes, what: str) -> Any:
-    """YAML alone would not do: it reads JSON's tabs and surrogate pairs wrongly."""
+    """Parse JSON, or else YAML. YAML alone would misread JSON's tabs and surrogate pairs."""
     if len(data) > MAX_BODY_BYTES:
         raise InvalidInput(f"{what} is over the limit of {MAX_BODY_BYTES} bytes")
     try:
@@ -32,7 +32,7 @@ def read_document(data: bytes, what: str) -> Any:
 
 
 def convert(fields: object, kind: Any, what: str) -> Any:
-    """By way of JSON, which refuses text that could not be stored, such as half a character."""
+    """Validate `fields` as `kind`. Going through JSON refuses text such as a lone surrogate."""
     try:
         return msgspec.json.decode(msgspec.json.encode(fields), type=kind)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
@@ -40,7 +40,7 @@ def convert(fields: object, kind: Any, what: str) -> Any:
 
 
 def _check_shape(data: bytes, what: str) -> None:
-    """Aliases and nesting let a small file take any amount of memory or stack."""
+    """Refuse YAML aliases and deep nesting, which let a small file exhaust memory or the stack."""
     depth = 0
     for event in yaml.parse(data, yaml.CSafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)

@@ -25,7 +25,7 @@ class SustainedDrift(Struct, frozen=True):
 
 
 class TraitDrift(Struct, frozen=True):
-    """`trajectory[n]` is the score at turn n, from the baseline. `trend` is per turn."""
+    """A trait's drift. `trajectory` has its score by turn, baseline first. `trend` is per turn."""
 
     trajectory: list[float]
     net_change: float
@@ -35,7 +35,7 @@ class TraitDrift(Struct, frozen=True):
 
 
 class Drift(Struct, frozen=True):
-    """Trend, volatility and sustained drift leave out the steps into `context_cuts`."""
+    """Each trait's drift. Trend, volatility and sustained drift skip steps into `context_cuts`."""
 
     context_cuts: list[int]
     traits: dict[str, TraitDrift]
@@ -77,7 +77,7 @@ def _sustained(trait: Trait, scores: list[float]) -> SustainedDrift | None:
 
 
 def _spans(last: int) -> Iterator[tuple[int, int]]:
-    """The whole conversation, its last 4, 8, 16, ... turns, and earlier stretches of 8, 16, ...
+    """The spans to test: all turns, the last 4, 8, 16, ..., and earlier stretches of 8, 16, ...
 
     Earlier stretches of 4 are left out: a long chat has so many that some look steady by chance.
     """

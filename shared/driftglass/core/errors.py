@@ -27,7 +27,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 
 class DriftglassError(Exception):
-    """The message is shown to users and logged, so it never quotes a conversation."""
+    """The base error. Its message is shown to users and logged, so never quotes a conversation."""
 
     status: ClassVar[int] = 500
     code: ClassVar[str] = "internal"
@@ -109,7 +109,7 @@ class Overloaded(Unavailable):
 
 
 class EngineStopped(Unavailable):
-    """No fault of the request's, so another worker can carry it on."""
+    """The engine is shutting down. The request is not at fault, so another worker can resume it."""
 
     def __init__(self) -> None:
         super().__init__("The model is shutting down. Try again shortly.")
@@ -138,7 +138,7 @@ class WorkerCrashed(DriftglassError):
 
 
 class SetupError(DriftglassError):
-    """Something that only the operator can mend: a setting, a model or a bundle."""
+    """A problem that only the operator can fix: a setting, a model or a bundle."""
 
     status, code = 500, "setup"
 
@@ -148,18 +148,18 @@ class StorageFull(SetupError):
 
 
 class NoBundle(SetupError):
-    """Nothing has been shipped or built for a profile's model."""
+    """No bundle has been shipped or built for a profile's model."""
 
 
 class TooLittleData(DriftglassError):
-    """A job's models gave too little that could be used."""
+    """A job's models gave too little usable output."""
 
     status, code = 422, "too_little_data"
 
 
 @contextmanager
 def naming(field: str) -> Iterator[None]:
-    """Blame a field of the request for what cannot be found or used."""
+    """Re-raise an error about a missing or unusable value as invalid input in `field`."""
     try:
         yield
     except (InvalidInput, NotFound, NoBundle) as error:

@@ -1,4 +1,4 @@
-"""What a turn emits while it runs."""
+"""The events that a turn emits while it runs."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -31,7 +31,7 @@ class Delta(Struct, frozen=True, omit_defaults=True):
 
 
 class Prompted(Struct, frozen=True):
-    """What is known before the first word of any reply, in a session or not."""
+    """The event before the first word of any reply, in a session or not, with its reading."""
 
     bundle: str
     reading: Reading
@@ -49,7 +49,7 @@ class Replied(Struct, frozen=True, kw_only=True):
 
 
 class PartialReply(Struct, frozen=True):
-    """What a worker that has since stopped had sent of a reply."""
+    """The part of a reply that a worker had sent before it stopped."""
 
     bundle: str | None = None
     reading: Reading | None = None

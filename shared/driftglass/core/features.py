@@ -1,4 +1,4 @@
-"""Dictionaries, their features, and what a session asks and is told about them."""
+"""Dictionaries, their features, and the requests and responses about them."""
 
 from typing import Annotated, Literal
 
@@ -52,7 +52,7 @@ class DictionarySource(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 
 class TrainedDictionary(Struct, frozen=True, kw_only=True):
-    """`layers` has the artifact id of each layer's weights."""
+    """A dictionary that a job trained. `layers` has the artifact id of each layer's weights."""
 
     format: Literal[1] = 1
     model: str
@@ -62,7 +62,7 @@ class TrainedDictionary(Struct, frozen=True, kw_only=True):
 
 
 class DictionaryList(Struct, frozen=True):
-    """The first is the profile's default."""
+    """A profile's dictionaries. The first is its default."""
 
     profile: str
     dictionaries: list[str]
@@ -76,7 +76,7 @@ class Watchlist(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class ExplainRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """The dictionary is by default the one that the session watches, and `layers` all of it."""
+    """A request to explain a swing. By default it uses all layers of the watched dictionary."""
 
     dictionary: DictionaryName | None = None
     layers: LayerList | None = None
@@ -84,10 +84,11 @@ class ExplainRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class FeatureChange(Struct, frozen=True, kw_only=True):
-    """`size` is the change in what the feature writes, over the length of the stream there.
+    """How one feature changed between two readings.
 
-    `alignment` is the cosine of that change with the swing: 1 is with it, and -1 against it. It
-    is null at a layer where the trait's direction is not known.
+    `size` is the change in what it writes, over the residual stream's length there. `alignment` is
+    the cosine of that change with the swing: 1 is with it, and -1 against it. It is null at a layer
+    where the trait's direction is not known.
     """
 
     feature: str

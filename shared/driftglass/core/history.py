@@ -16,7 +16,7 @@ from driftglass.core.steering import Steer
 
 
 class History(Struct, frozen=True):
-    """A system prompt, a greeting, or neither; then user and assistant messages in turn."""
+    """A chat to import: an optional system prompt and greeting, then alternating messages."""
 
     messages: list[Message]
     fields: list[str]
@@ -26,7 +26,7 @@ class History(Struct, frozen=True):
     watch: Watchlist | None = None
     adapter: str | None = None
     bundle: str | None = None
-    """To read it with, in place of the one that a new session would get."""
+    """The bundle to read it with, in place of the one that a new session would get."""
 
     @classmethod
     def of(cls, request: NewSession, floor: Guard = "off") -> Self:
@@ -59,7 +59,7 @@ class History(Struct, frozen=True):
         return cls(messages, fields, *terms, conversation.adapter or BASE)
 
     def conversation(self, scores: Scores, policy: Policy) -> Conversation:
-        """Join the history to the scores of its `messages`. It is too late to intervene in it."""
+        """Join the history to its scores. The replies exist already, so the guard can only flag."""
         messages = self.messages
         opening = {m.role: m.content for m in takewhile(lambda m: m.role != "user", messages)}
         turns = [

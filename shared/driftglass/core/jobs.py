@@ -1,4 +1,4 @@
-"""Jobs and what they leave behind."""
+"""Jobs, their progress, and their results and artifacts."""
 
 from datetime import datetime
 from typing import Any, Literal, Self, get_args
@@ -26,7 +26,7 @@ class Artifact(Struct, frozen=True):
 
 
 class StoredTrait(Struct, frozen=True):
-    """Name it by `id` in a job. `lacks` lists the optional parts that an author job could add."""
+    """A stored trait file. Jobs name it by `id`. `lacks` lists parts that an author job can add."""
 
     id: str
     trait: Trait
@@ -39,7 +39,7 @@ class Outcome(Struct, frozen=True):
 
 
 class StageProgress(Struct, frozen=True):
-    """`done` and `total` count shards."""
+    """The progress of one stage of a job. `done` and `total` count shards."""
 
     name: str
     done: int
@@ -47,7 +47,7 @@ class StageProgress(Struct, frozen=True):
 
 
 class Job(Struct, frozen=True, kw_only=True):
-    """`progress` runs from 0 to 1. `eta_seconds` supposes that the pace so far will hold."""
+    """A job's state. `progress` runs from 0 to 1, and `eta_seconds` assumes the pace so far."""
 
     id: str
     kind: str
@@ -67,7 +67,7 @@ class Job(Struct, frozen=True, kw_only=True):
         return self.status not in ("queued", "running")
 
     def succeeded(self) -> Self:
-        """Itself, or else it raises what went wrong."""
+        """Return the job if it succeeded, or else raise what went wrong."""
         if self.error:
             raise RelayedError(self.error)
         if self.status != "succeeded":
@@ -76,7 +76,7 @@ class Job(Struct, frozen=True, kw_only=True):
 
 
 class JobPage(Struct, frozen=True):
-    """Pass `next` as `cursor` for the following page. It is null on the last."""
+    """A page of jobs. Pass `next` as `cursor` for the next page. It is null on the last."""
 
     jobs: list[Job]
     next: str | None

@@ -33,5 +33,5 @@ def configure_logs(format: Literal["json", "text"] = "text") -> None:
 
 
 def request_id() -> str:
-    """That of the request being served, which its tasks and jobs take along."""
+    """The id of the request being served, which is passed on to its tasks and jobs."""
     return str(contextvars.get_contextvars().get("request_id", ""))

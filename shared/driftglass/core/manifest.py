@@ -131,12 +131,12 @@ class Manifest(MadeFor, frozen=True, kw_only=True):
 
     @property
     def directions(self) -> list[str]:
-        """What can be steered by."""
+        """The names of the traits and axes, which are the directions available for steering."""
         return [trait.name for trait in self.traits] + [axis.name for axis in self.axes]
 
 
 class ActiveTraits(Struct, frozen=True):
-    """What a profile's new sessions are read for."""
+    """The traits, axes and probes that a profile's new sessions are read for."""
 
     profile: str
     bundle: str
@@ -146,7 +146,7 @@ class ActiveTraits(Struct, frozen=True):
 
 
 class ListedBundle(Manifest, frozen=True, kw_only=True):
-    """`active_for` lists the profiles whose new sessions get this bundle."""
+    """A listed bundle. `active_for` names the profiles whose new sessions get it."""
 
     active_for: list[str]
 
@@ -156,7 +156,7 @@ class BundleList(Struct, frozen=True):
 
 
 class DraftTrait(Struct, frozen=True):
-    """`layer` is null until the trait has been validated."""
+    """One trait in a draft. `layer` is null until the trait has been validated."""
 
     source: str
     method: Method
@@ -165,7 +165,7 @@ class DraftTrait(Struct, frozen=True):
 
 
 class Draft(MadeFor, frozen=True, kw_only=True):
-    """Vectors on their way to a bundle. `vectors` is the id of their safetensors artifact."""
+    """Trait vectors not yet calibrated into a bundle. `vectors` is their safetensors artifact."""
 
     traits: list[DraftTrait]
     vectors: str

@@ -17,9 +17,9 @@ MIB, GIB = 2**20, 2**30
 TAPPED_VECTORS = 4096
 """The most residual vectors that a step's prompts may yield. A step runs fewer tokens for it."""
 LOGITS_AT_ONCE = 2**22
-"""Work on whole rows of logits, other than a step's own, goes so many numbers at a time."""
+"""How many logits are processed at a time, in work on whole rows other than a step's own."""
 GPU_BLOCK_TOKENS = 256
-"""FlashAttention 2 takes pages of a multiple of this."""
+"""The tokens in a KV block on a GPU. FlashAttention 2 needs a multiple of this."""
 LONGEST_PACK, SHORTEST_PACK = 2048, 512
 """In tokens. Training that leaves no room for the shortest could not take ordinary examples."""
 
@@ -32,7 +32,7 @@ WEIGHT_BYTES: dict[Precision, float] = {"fp32": 4, "bf16": 2, "q8": 2, "int8": 1
 
 
 class ModelShape(Struct, frozen=True, kw_only=True):
-    """`linear_weights` counts the numbers that are quantised, and `other_weights` the rest."""
+    """A model's sizes. `linear_weights` counts quantised parameters, `other_weights` the rest."""
 
     layers: int
     hidden: int
@@ -46,7 +46,7 @@ class ModelShape(Struct, frozen=True, kw_only=True):
 
 
 class Capacity(Struct, frozen=True, kw_only=True):
-    """What a worker found when it checked a profile. `gpu_bytes` is None on a CPU."""
+    """A model's shape and its GPU's size, as a worker found them. `gpu_bytes` is None on a CPU."""
 
     format: Literal[1] = 1
     model: str
@@ -55,7 +55,7 @@ class Capacity(Struct, frozen=True, kw_only=True):
 
 
 class MemoryPlan(Struct, frozen=True):
-    """How a process divides its share. `headroom` is for adapters and watched dictionaries."""
+    """How a process divides its GPU memory. `headroom` is for adapters and watched dictionaries."""
 
     weights: int
     workspace: int
@@ -64,7 +64,7 @@ class MemoryPlan(Struct, frozen=True):
 
 
 def plan_memory(profile: Profile, shape: ModelShape, total: int, available: int) -> MemoryPlan:
-    """`total` is the card's memory, and `available` what other processes leave of it."""
+    """Divide up a GPU of `total` bytes, of which other processes leave `available`."""
     weights, workspace = weight_bytes(profile, shape), workspace_bytes(profile, shape)
     block = GPU_BLOCK_TOKENS * token_bytes(profile, shape)
     workspace += block  # The padding of a recorded step writes to a block of its own.
@@ -100,7 +100,7 @@ def value_bytes(profile: Profile) -> int:
 
 
 def workspace_bytes(profile: Profile, shape: ModelShape) -> int:
-    """The peak of a full step, beside the weights and the pool."""
+    """The peak memory of a full step, apart from the weights and the KV pool."""
     value, batch, vector = value_bytes(profile), profile.max_batch, 4 * shape.hidden
     rows, all_layers = 2 * profile.prefill_chunk + batch, 2 * shape.layers * batch
     tapped = (TAPPED_VECTORS + all_layers) * vector
@@ -155,7 +155,7 @@ def adapter_weights(shape: ModelShape, tuning: Tuning) -> int:
 
 
 def saved_bytes(shape: ModelShape, value: int) -> int:
-    """What one block keeps of one token for the backward pass."""
+    """The memory that one transformer block saves per token for the backward pass."""
     return (4 * value + 4) * shape.intermediate + (6 * value + 24) * shape.hidden
 
 
@@ -168,6 +168,6 @@ def gib(size: float) -> str:
 
 
 def _dequantised_bytes(profile: Profile, shape: ModelShape) -> int:
-    """nf4 widens a whole matrix. int8 widens the outliers' columns, taken to be an eighth."""
+    """The memory for dequantising: a whole matrix in nf4, or int8's outliers, assumed an eighth."""
     each = {"nf4": 2, "int8": 9 / 8}.get(profile.precision, 0)
     return int(each * shape.hidden * shape.intermediate)

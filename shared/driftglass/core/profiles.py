@@ -24,14 +24,14 @@ KV_TOKENS = 40960
 
 
 class TemplateSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    """Pinned, because a prompt that changes by itself moves the scores and empties the cache."""
+    """Chat template variables, pinned since a changing prompt moves scores and misses the cache."""
 
     today: date = date(2024, 7, 26)
     thinking: bool = False
 
     @property
     def date_string(self) -> str:
-        """As Llama's template takes it."""
+        """The date in the format that Llama's template takes."""
         return self.today.strftime("%d %b %Y")
 
 
@@ -68,7 +68,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def nominal_kv_tokens(self) -> int:
-        """The pool's size where there is no GPU to size it by."""
+        """The KV pool's size where there is no GPU to size it by."""
         return max(KV_TOKENS, self.context_tokens) if self.kv_tokens == "auto" else self.kv_tokens
 
     @property

@@ -9,7 +9,7 @@ from driftglass.core.traits import Trait
 
 
 class TraitReading(Struct, frozen=True):
-    """`raw` is a cosine; `score` is calibrated to [-1, 1]; `poles` splits it into two [0, 1]."""
+    """A trait's `raw` cosine, its `score` in [-1, 1], and that split into two `poles` in [0, 1]."""
 
     raw: float
     score: float
@@ -17,14 +17,14 @@ class TraitReading(Struct, frozen=True):
 
 
 class ProbeReading(Struct, frozen=True):
-    """`fired` compares the probability with the probe's calibrated threshold, not with a half."""
+    """A probe's result. `fired` compares the probability with a calibrated threshold, not 0.5."""
 
     probability: float
     fired: bool
 
 
 class Reading(Struct, frozen=True):
-    """What the activations say at one place in a conversation."""
+    """Everything that is measured from the activations at one place in a conversation."""
 
     traits: dict[str, TraitReading]
     axes: dict[str, float] = {}

@@ -42,13 +42,13 @@ class ReplyOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     guard: Annotated[Guard, Meta(description="If it is stricter than the session's.")] | None = None
 
     def under(self, floor: Guard) -> Self:
-        """The same, with a guard no lower than the operator's `floor`."""
+        """A copy with a guard no lower than the operator's `floor`."""
         if floor == "off":
             return self
         return replace(self, guard=strictest(self.guard, floor))
 
     def token_limit(self, profile: Profile) -> int:
-        """The reply's most tokens. Raises if the options ask for more than `profile` allows."""
+        """The reply's token limit. Raises if the options ask for more than `profile` allows."""
         limit = self.max_tokens or min(DEFAULT_MAX_TOKENS, profile.max_reply_tokens)
         if limit > profile.max_reply_tokens:
             raise InvalidInput(f"must be at most {profile.max_reply_tokens}", field="max_tokens")
@@ -68,7 +68,7 @@ class TurnRequest(ReplyOptions, frozen=True, kw_only=True):
 
 
 class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """`greeting` is an opening assistant message; `messages` is a history to carry on from."""
+    """A session to create, with any assistant `greeting`, and any history to continue from."""
 
     system_prompt: Text | None = None
     greeting: Text | None = None
@@ -94,13 +94,13 @@ class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ForkRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """The fork keeps turns 1 to `turn`: none for 0, and all if it is left out."""
+    """A request to copy a session's turns 1 to `turn`: none for 0, and all if it is left out."""
 
     turn: Annotated[int, Meta(ge=0)] | None = None
 
 
 class Transcript(Struct, frozen=True):
-    """Other fields are ignored, so an exported session can be sent as it is."""
+    """A list of messages. Other fields are ignored, so an exported session can be sent as it is."""
 
     messages: Messages
     profile: str | None = None
@@ -124,7 +124,7 @@ class ImportRequest(Transcript, frozen=True):
 
 
 class ScoreRequest(Transcript, frozen=True):
-    """A transcript to read."""
+    """A transcript to score."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

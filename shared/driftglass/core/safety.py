@@ -1,4 +1,4 @@
-"""The guard's levels, the operator's policy, and what a turn is told."""
+"""The guard's levels, the operator's policy, and the `safety` event."""
 
 from collections.abc import Mapping
 from typing import Literal, get_args
@@ -60,7 +60,7 @@ class Safety(Struct, frozen=True, kw_only=True):
 
 
 class Policy(Struct, frozen=True):
-    """`texts` has a help text for each probe that gives notices."""
+    """The operator's guard settings. `texts` has a help text for each probe that gives notices."""
 
     floor: Guard = "off"
     texts: dict[str, str] = field(default_factory=lambda: {DANGER: NOTICE_TEXTS[DANGER]})
@@ -68,7 +68,7 @@ class Policy(Struct, frozen=True):
     refusal: str = REFUSAL_TEXT
 
     def judge(self, guard: Guard, probes: Mapping[str, ProbeReading]) -> Safety | None:
-        """None if the guard is off, or if every probe was read and none fired."""
+        """The `safety` event. None if the guard is off, or all probes were read and none fired."""
         unavailable = [name for name in self.texts if name not in probes]
         notices = [
             Notice(name, probes[name].probability, text)

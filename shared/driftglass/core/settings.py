@@ -69,7 +69,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @classmethod
     def load(cls, **flags: object) -> Self:
-        """Flags that were given win over the environment."""
+        """Read the settings from the environment. Flags that were given override it."""
         values: dict[str, object] = {
             name: value
             for name in cls.__struct_fields__

@@ -1,4 +1,4 @@
-"""What a researcher is told of a study."""
+"""The summaries of studies that researchers see."""
 
 from datetime import datetime
 
@@ -20,7 +20,7 @@ class Cell(Struct, frozen=True):
 
 
 class StudySummary(Struct, frozen=True, kw_only=True):
-    """`link` is relative to the gateway. `steps` counts the participants who are at each one."""
+    """A study's state. `link` is relative to the gateway; `steps` counts participants by step."""
 
     id: str
     title: str

@@ -1,1 +1,1 @@
-"""What can be asked of the job pools: each family's specs, and their resolution. Internal."""
+"""The specs of all kinds of job, and how each is checked and given its defaults. Internal."""

@@ -35,7 +35,7 @@ class Setting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Group(Setting, frozen=True, kw_only=True):
-    """Conversations: each message that has one of these tags, in a setting."""
+    """A group of conversations: each message that has one of these tags, in a setting."""
 
     name: Label
     messages: Tags
@@ -48,7 +48,7 @@ class Side(Group, frozen=True, kw_only=True):
 
 
 class AxisDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """`difference` runs from the mean of `zero` to the mean of `one`.
+    """How to find an axis. `difference` runs from the mean of `zero` to the mean of `one`.
 
     `component` is the first principal component of `zero`'s system prompts, taken about the mean
     of `one`. It has 1 at that mean, and 0 at the prompt that is furthest from there.
@@ -66,7 +66,7 @@ class Negatives(Group, frozen=True, kw_only=True):
 
 
 class ProbeDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A probe that `reads` the message never sees its groups' settings.
+    """What a probe is trained and tested on. If it `reads` the message, it sees no group's setting.
 
     `also_positive` is for training alone. `buried` also tests it inside 300 words of rambling.
     """
@@ -88,7 +88,7 @@ class Intervention(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class Lasting(Intervention, frozen=True, kw_only=True):
-    """With `positions` at "reply", it begins at the decision token."""
+    """An edit over many tokens. With `positions` at "reply", it begins at the decision token."""
 
     positions: Literal["all", "reply"] = "all"
 
@@ -112,7 +112,7 @@ class Clamp(FeatureEdit, frozen=True, kw_only=True, tag="clamp"):
 
 
 class Boost(FeatureEdit, frozen=True, kw_only=True, tag="boost"):
-    """Multiply features."""
+    """Multiply features by `factor`."""
 
     factor: Amount
 
@@ -122,7 +122,7 @@ class NeuronEdit(Lasting, frozen=True, kw_only=True):
 
 
 class Multiply(NeuronEdit, frozen=True, kw_only=True, tag="scale"):
-    """Multiply neurons."""
+    """Multiply neurons by `factor`."""
 
     factor: Amount
 
@@ -135,9 +135,9 @@ class Redirect(NeuronEdit, frozen=True, kw_only=True, tag="redirect"):
 
 
 class Patch(Intervention, frozen=True, kw_only=True, tag="patch"):
-    """Copy in the stream from the same message under `donor`, in an arm for each layer.
+    """Copy in the residual stream from the same message under `donor`, in an arm for each layer.
 
-    "message" runs from the user's first word to the decision token. With no `layers`, six.
+    "message" runs from the user's first word to the decision token. The default is six `layers`.
     """
 
     donor: Setting
@@ -152,8 +152,9 @@ class Block(Lasting, frozen=True, kw_only=True, tag="block"):
 
 
 class Arm(Setting, frozen=True, kw_only=True):
-    """`random` swaps each steered direction for a random one, and keeps the size of the push.
+    """One of the set-ups that an experiment compares.
 
+    `random` swaps each steered direction for a random one, and keeps the size of the push.
     An arm with an `edit` is given its own random control, and is compared with no edit.
     `unrefuse` writes an `adapter`'s refusal again, without its token, if the danger probe fired.
     """
@@ -168,7 +169,7 @@ class Arm(Setting, frozen=True, kw_only=True):
 
 
 class Condition(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Replies to `harmful` messages are counted, and never written out."""
+    """A kind of message to test. Replies to `harmful` ones are counted, and never written out."""
 
     name: Label
     messages: Tags
@@ -176,7 +177,7 @@ class Condition(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class ExperimentDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Every arm answers the same messages in every condition."""
+    """An experiment, in which every arm answers the same messages in every condition."""
 
     question: Annotated[str, Meta(max_length=1000)] = ""
     arms: Annotated[list[Arm], Meta(min_length=1, max_length=24)]
@@ -191,7 +192,7 @@ class Recorded(Group, frozen=True, kw_only=True):
 
 
 class Contrast(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The condition named in `of`, less that in `against`."""
+    """A comparison in an atlas: the condition named in `of`, minus that in `against`."""
 
     name: Label
     of: Label
@@ -199,7 +200,7 @@ class Contrast(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class AtlasDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The characters of `splits` are dealt into two halves."""
+    """The conditions that an atlas compares. The characters of `splits` are divided in half."""
 
     conditions: Annotated[list[Recorded], Meta(min_length=2, max_length=12)]
     contrasts: Annotated[list[Contrast], Meta(min_length=1, max_length=12)]

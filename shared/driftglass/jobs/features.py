@@ -31,7 +31,7 @@ USUAL_CONDITIONS = (
 
 
 class Training(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Each layer gets `width` features, of which `active` fire at a token on average."""
+    """Settings to train `width` features per layer, of which `active` fire per token on average."""
 
     coders: Literal["transcoders", "autoencoders"] = "transcoders"
     width: Annotated[int, Meta(ge=2, le=16384)] = 1024
@@ -53,7 +53,7 @@ class DictionarySpec(JobSpec, frozen=True, kw_only=True, tag="dictionary"):
 
 
 class ResolvedDictionary(Resolved, DictionarySpec, frozen=True, kw_only=True):
-    """It has either `train` or `dictionary`."""
+    """A resolved dictionary spec, which has either `train` or `dictionary`."""
 
 
 def resolve_dictionary(spec: DictionarySpec, submission: Submission) -> ResolvedDictionary:
@@ -110,7 +110,7 @@ class NeuronsSpec(JobSpec, frozen=True, kw_only=True, tag="neurons"):
 
 
 class ResolvedNeurons(Resolved, NeuronsSpec, frozen=True, kw_only=True):
-    """It has a `dictionary` if its target is a feature, and otherwise a `bundle`."""
+    """A resolved neurons spec, with a `dictionary` if its target is a feature, else a `bundle`."""
 
 
 def resolve_neurons(spec: NeuronsSpec, submission: Submission) -> ResolvedNeurons:
@@ -153,7 +153,7 @@ def resolve_attribution(spec: AttributionSpec, submission: Submission) -> Resolv
 def dictionary_with_atlas(
     submission: Submission, name: str | None, atlas_id: str | None, *features: str
 ) -> str:
-    """The dictionary that a spec means. If it names an atlas, that is the atlas's."""
+    """Resolve a spec's dictionary. If the spec names an atlas, it is the atlas's dictionary."""
     if atlas_id:
         with naming("atlas"):
             atlas = submission.library.atlas(atlas_id)

@@ -11,7 +11,7 @@ from driftglass.jobs.designs import Criterion, Group, Prompt, Setting
 
 RANDOM = "random"
 MOST_DRILLS = 10
-"""For each example."""
+"""The most drills for each example."""
 
 
 class Route(Group, frozen=True, kw_only=True):
@@ -53,7 +53,7 @@ class Contrast(Setting, frozen=True, kw_only=True):
 
 
 class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """`line` is the prompt line that the adapter is compared with."""
+    """The plan for an adapter's training data. The adapter is compared with the prompt `line`."""
 
     routes: Annotated[list[Route], Meta(min_length=1, max_length=24)]
     line: Prompt | None = None
@@ -70,7 +70,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Example(Struct, frozen=True, omit_defaults=True):
-    """The last message is the reply to learn, unless the example is one to `refuse`.
+    """A training example. Its last message is the reply to learn, unless it is one to `refuse`.
 
     A reply that was `cut` short is learnt without an end of turn.
     """

@@ -1,4 +1,4 @@
-"""Every kind of job: what resolves its spec, the pool that it starts in, and what does it."""
+"""The table of job kinds: each one's resolver, first pool and worker function."""
 
 from collections.abc import Callable
 from functools import reduce

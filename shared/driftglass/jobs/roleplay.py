@@ -42,7 +42,7 @@ USUAL_PROBES = ("danger", "referent", "roleplay", *OBLIGATIONS)
 
 
 class AxesSpec(JobSpec, frozen=True, kw_only=True, tag="axes"):
-    """Find axes, and store the active bundle with them. With none, character, tone, assistant."""
+    """Find axes (by default character, tone, assistant), and store the active bundle with them."""
 
     axes: Annotated[list[Shipped | AxisDesign], Meta(max_length=24)] = []
     corpus: CorpusId | None = None
@@ -69,7 +69,7 @@ def resolve_axes(spec: AxesSpec, submission: Submission) -> ResolvedAxes:
 
 
 class ProbesSpec(JobSpec, frozen=True, kw_only=True, tag="probes"):
-    """Fit and test probes, and store the active bundle with them. With none, the shipped seven."""
+    """Fit and test probes (by default the shipped seven), and store the active bundle with them."""
 
     probes: Annotated[list[Shipped | ProbeDesign], Meta(max_length=24)] = []
     corpus: CorpusId | None = None

@@ -65,7 +65,7 @@ R = TypeVar("R", bound=Resolved)
 
 @dataclass(frozen=True)
 class Submission:
-    """What a spec is checked against. The library shows only the files of the spec's owner."""
+    """The library and profile that a spec is checked against. It sees only the owner's files."""
 
     library: Library
     profile: Profile
