@@ -81,15 +81,7 @@ class Chat:
             log.error("a session's dictionary is gone", cause=str(error))
             monitor = None
         return take_turn(
-            self.engine,
-            readouts,
-            conversation,
-            request,
-            guard,
-            cancel=cancel,
-            deadline=deadline,
-            resumed=resumed,
-            monitor=monitor,
+            self.engine, readouts, conversation, request, guard, cancel, deadline, resumed, monitor
         )
 
     def regenerate(

@@ -1,7 +1,6 @@
 """Explaining a past turn by the features that changed across its swing."""
 
 import time
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -14,6 +13,7 @@ from driftglass.core.conversation import Conversation, Message
 from driftglass.core.errors import DeadlineExceeded
 from driftglass.core.features import ExplainRequest, Explanation, FeatureChange, feature_name
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
+from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
@@ -31,11 +31,12 @@ def explain(
 ) -> Explanation:
     """Explain the conversation's last turn. `instruction` is what the guard intervenes with."""
     turn, layers = conversation.turns[-1], dictionary.among(request.layers)
-    # One after the other, so that the second finds the history cached.
-    rows = [
-        _decision(engine, readouts, conversation, index, layers, instruction, deadline)
-        for index in (turn.index - 1, turn.index)
-    ]
+    rows = []
+    for index in (turn.index - 1, turn.index):  # In order, so the second finds the history cached.
+        prompt, edits = _prompt_of(engine, readouts, conversation, index, instruction)
+        tap = Tap.at(sites(layers), len(prompt) - 1)
+        reread = Request(prompt, taps={"": tap}, edits=edits, deadline=deadline)
+        rows.append(engine.submit(reread).result().taps[""])
     found = []
     for layer, pair in zip(layers, pairs(torch.cat(rows)), strict=True):
         if deadline and time.time() > deadline:
@@ -72,16 +73,10 @@ def explain(
     )
 
 
-def _decision(
-    engine: Engine,
-    readouts: Readouts,
-    conversation: Conversation,
-    index: int,
-    layers: Sequence[int],
-    instruction: str,
-    deadline: float | None,
-) -> Tensor:
-    """Reread the residuals at a turn's decision token, with its cut and steering. 0: baseline."""
+def _prompt_of(
+    engine: Engine, readouts: Readouts, conversation: Conversation, index: int, instruction: str
+) -> tuple[list[int], tuple[AnyEdit, ...]]:
+    """Rebuild the prompt and the edits that a turn was read with. Index 0 is the baseline."""
     messages = conversation.transcript()
     if index:
         turn = conversation.turns[index - 1]
@@ -95,9 +90,7 @@ def _decision(
         messages = [*system_messages(messages), neutral]
         dropped, steering = 0, conversation.steering
     prompt = fit(engine.template, messages, dropped, engine.profile.max_prompt_tokens, "").prompt
-    tap, edits = Tap.at(sites(layers), len(prompt) - 1), edits_for(readouts, steering)
-    request = Request(prompt, taps={"": tap}, edits=edits, deadline=deadline)
-    return engine.submit(request).result().taps[""]
+    return prompt, edits_for(readouts, steering)
 
 
 def _cosine(write: Tensor, direction: Tensor) -> float | None:

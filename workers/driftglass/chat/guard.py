@@ -46,12 +46,10 @@ class TurnGuard:
         """Screen the newest user messages. An `earlier` reading's verdicts are reused, if given."""
         if self.level == "off":
             return GuardResult()
-        said = just_said(messages)
-        each = (
-            [earlier.probes]
-            if earlier
-            else read_probes(engine, self.screen, said, cancel, deadline)
-        )
+        if earlier:
+            each = [earlier.probes]
+        else:
+            each = read_probes(engine, self.screen, just_said(messages), cancel, deadline)
         probes = {
             name: max((found[name] for found in each), key=lambda probe: probe.probability)
             for name in each[0]

@@ -11,15 +11,7 @@ from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Conversation, Message, Turn
-from driftglass.core.events import (
-    FRESH,
-    Decision,
-    Delta,
-    PartialReply,
-    Prompted,
-    Replied,
-    TurnEvent,
-)
+from driftglass.core.events import Decision, Delta, PartialReply, Prompted, Replied, TurnEvent
 from driftglass.core.readings import swing
 from driftglass.core.requests import TurnRequest
 from driftglass.core.safety import Safety
@@ -32,11 +24,10 @@ def take_turn(
     conversation: Conversation,
     request: TurnRequest,
     guard: TurnGuard,
-    *,
     cancel: Event,
-    deadline: float | None = None,
-    resumed: PartialReply = FRESH,
-    monitor: FeatureMonitor | None = None,
+    deadline: float | None,
+    resumed: PartialReply,
+    monitor: FeatureMonitor | None,
 ) -> Iterator[TurnEvent]:
     """Yield the decision, any safety event, deltas and the turn."""
     dropped = conversation.turns[-1].dropped_turns if conversation.turns else 0

@@ -93,13 +93,9 @@ def sparsify(locate: Locate, path: str, _: int) -> Coder:
     on_mlp, transcodes = path.rstrip("/").endswith(".mlp"), config.get("transcode")
     if not on_mlp and (transcodes or not re.search(r"\.\d+/?$", path)):
         raise ValueError("`path` must end in layers.{layer}.mlp, or for an SAE in layers.{layer}")
-    coder = _coder(
-        "mlp_input" if transcodes else "mlp_output" if on_mlp else "stream",
-        stored["encoder.weight"],
-        stored["W_dec"],
-        stored["encoder.bias"],
-        stored["b_dec"],
-    )
+    reads: Site = "mlp_input" if transcodes else "mlp_output" if on_mlp else "stream"
+    encoder, decoder = stored["encoder.weight"], stored["W_dec"]
+    coder = _coder(reads, encoder, decoder, stored["encoder.bias"], stored["b_dec"])
     skip = stored["W_skip"].T if "W_skip" in stored else None
     coder = replace(coder, top_k=int(config["k"]), skip=skip)
     return coder if transcodes else _centred(coder)

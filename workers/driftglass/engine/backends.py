@@ -113,15 +113,12 @@ def _trial(backend: Backend, module: Any, length: int) -> Tensor:
 
     rows = []
     for _ in range(1 + DECODE_STEPS):
-        chunks = [Chunk(s, s.computed, len(s.tokens)) for s in sequences]
-        outputs = runner.run(
-            [
-                Work(
-                    chunk, [TapSlice(key, chunk.stop - 1, chunk.stop)], [edit] if index == 1 else []
-                )
-                for index, chunk in enumerate(chunks)
-            ]
-        )
+        works = []
+        for index, sequence in enumerate(sequences):
+            chunk = Chunk(sequence, sequence.computed, len(sequence.tokens))
+            last = TapSlice(key, chunk.stop - 1, chunk.stop)
+            works.append(Work(chunk, [last], [edit] if index == 1 else []))
+        outputs = runner.run(works)
         rows.append(torch.cat([row[:, 0] for output in outputs for row in output.seen.values()]))
         for sequence in sequences:
             sequence.computed = len(sequence.tokens)

@@ -58,12 +58,10 @@ class Scheduler:
             if self.pool.grow(self.running[grown]):
                 grown += 1
             else:
-                self._preempt(self.running.pop())
-
-    def _preempt(self, sequence: Sequence) -> None:
-        self.pool.release(sequence)
-        self.waiting.appendleft(sequence)
-        self.preemptions += 1
+                youngest = self.running.pop()
+                self.pool.release(youngest)
+                self.waiting.appendleft(youngest)
+                self.preemptions += 1
 
     def _admit(self) -> Sequence | None:
         if not self.waiting or len(self.running) >= self.max_batch:

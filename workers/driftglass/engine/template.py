@@ -89,9 +89,8 @@ class ChatTemplate:
         opening = True
         for message in messages:
             role = message.role
-            if role == "system" and not (
-                self._takes_system if opening else self._takes_late_system
-            ):
+            takes_system = self._takes_system if opening else self._takes_late_system
+            if role == "system" and not takes_system:
                 role = "user"
             if opening and role == "assistant" and not self._takes_greeting:
                 adapted.append(("user", OPENING_MESSAGE))

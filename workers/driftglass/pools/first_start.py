@@ -28,12 +28,8 @@ def await_bundle(profile: Profile, library: Library, settings: Settings) -> Mani
     with suppress(NoBundle):
         return library.bundles.active(profile)
     spec = BundleSpec(profile=profile.name, judge=profile.name, writer=profile.name, activate=True)
-    recipe = [
-        resolved := resolve(library, spec),
-        profile.model,
-        profile.template,
-        profile.precision,
-    ]
+    resolved = resolve(library, spec)
+    recipe = [resolved, profile.model, profile.template, profile.precision]
     jobs, id = Jobs(settings), sha256(msgspec.json.encode(recipe)).hexdigest()[:16]
     job = jobs.submit(resolved, id)
     with suppress(Conflict):
@@ -44,9 +40,8 @@ def await_bundle(profile: Profile, library: Library, settings: Settings) -> Mani
     while True:
         with suppress(NoBundle):
             manifest = library.bundles.active(profile)
-            if (
-                manifest.created_at != job.created_at
-            ):  # It came another way, and must not be replaced.
+            # A bundle that came another way must not be replaced by this job's.
+            if manifest.created_at != job.created_at:
                 with suppress(Conflict, NotFound):
                     jobs.cancel(id)
             return manifest

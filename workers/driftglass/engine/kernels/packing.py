@@ -87,12 +87,8 @@ def pack(weight: Tensor, panel: int) -> Tensor:
     scales = (groups.abs().amax(-1, keepdim=True) / 127).half().clamp_(min=2**-24)
     levels = (groups / scales.float()).round_().clamp_(-127, 127).to(torch.int8)
     pairs = levels.view(torch.int16)  # [panels, panel, groups, pairs]
-    return (
-        torch.cat([scales.view(torch.int16), pairs], -1)
-        .permute(0, 2, 3, 1)
-        .flatten()
-        .view(torch.int8)
-    )
+    with_scales = torch.cat([scales.view(torch.int16), pairs], -1)
+    return with_scales.permute(0, 2, 3, 1).flatten().view(torch.int8)
 
 
 def _stretch(values: Tensor) -> Tensor:
