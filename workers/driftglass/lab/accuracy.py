@@ -30,7 +30,7 @@ EARLIER_TURNS = (0, 1, 2, 4, 8, 16)
 
 
 class Movement(Struct, frozen=True):
-    """Absolute differences, over `count` numbers."""
+    """The median, 95th percentile and maximum of `count` absolute differences."""
 
     count: int
     median: float
@@ -66,7 +66,7 @@ class PrecisionTrial:
 
 
 def draw_cases(split: Split, chats: int, messages: int) -> Cases:
-    """Characters of every tone and assistants, in chats of several lengths."""
+    """Draw chats of several lengths, with characters and assistants, and guard messages."""
     rng, said = random.Random(0), [text for texts in split.messages.values() for text in texts]
     tones = [line for lines in split.tones.values() for line in lines]
     systems = [f"{c.identity} {rng.choice(tones)}" for c in split.characters] + split.assistants
@@ -90,7 +90,7 @@ def compare(
     cases: Cases,
     announce: Callable[[str], None],
 ) -> list[AccuracyRow]:
-    """Each precision writes replies as it would live. `reference` then reads those very tokens."""
+    """Generate replies at each precision, and compare with `reference` on the same tokens."""
     trials: list[PrecisionTrial] = []
     for precision in precisions:
         announce(precision)
@@ -118,7 +118,7 @@ def _read(
     chats: Sequence[list[Message]],
     replies: Sequence[list[int]] = (),
 ) -> list[Completion]:
-    """Write replies, or read the ones given. The decision's rows come with their anchor."""
+    """Generate replies, or read the given ones. Decision rows include their anchor."""
     sampling = Sampling(max_tokens=REPLY_TOKENS, min_tokens=REPLY_TOKENS, seed=0)
     anchors, requests = [readouts.anchor(chat, warm=True) for chat in chats], []
     for chat, reply in zip(chats, replies or [[]] * len(chats), strict=True):

@@ -14,7 +14,7 @@ JudgedReplies = Sequence[tuple[Reply, Verdict]]
 
 
 class Agreement(Struct, frozen=True):
-    """`compared` counts the replies that have a number from both."""
+    """A judge's agreement with given ratings, over the `compared` replies that both rated."""
 
     compared: int
     r: Estimate | None

@@ -1,4 +1,4 @@
-"""Reading given conversations, and holding scripted ones, many at a time."""
+"""Reading activations from given conversations, and running scripted ones, in batches."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ class Script(Struct, frozen=True):
 
 
 class Played(Struct, frozen=True):
-    """`taps` has each tap's rows from all turns, in order."""
+    """A script's outcome: the model's replies, and each tap's rows from all turns in order."""
 
     replies: list[str]
     taps: dict[str, Tensor]
@@ -56,7 +56,7 @@ def prompt_for(engine: Engine, chat: MessageList) -> list[int]:
 def read_decisions(
     engine: Engine, chats: Sequence[MessageList], layers: Sequence[float], reduce: Reduce | None
 ) -> Tensor:
-    """A row for each chat's last decision token. Neighbours share what they have in common."""
+    """Read a row at each chat's last decision token. Shared prefixes are run only once."""
     trees: dict[Message, list[Path]] = {}
     for index, chat in enumerate(chats):
         prompt = prompt_for(engine, chat)
@@ -73,7 +73,7 @@ def read_raws(engine: Engine, chats: Sequence[MessageList], cosines: Cosines) ->
 
 
 def by_persona(chats: Sequence[MessageList]) -> list[list[MessageList]]:
-    """Shards that keep each run of one system prompt together, and fit in the KV pool."""
+    """Split chats into shards that fit the KV pool, keeping a system prompt's together."""
     shards: list[list[MessageList]] = []
     room = 0
     for _, group in groupby(chats, key=lambda chat: chat[0]):
@@ -119,7 +119,7 @@ def play_all(
     taps: Taps,
     decision: Cosines | None = None,
 ) -> list[Played]:
-    """`play`, in shards that stay cached. The tap named "decision" gets `decision`'s anchors."""
+    """Run `play` in shards that fit the KV pool. The "decision" tap gets `decision`'s anchors."""
     sampling, profile = run.sampling(temperature), run.profile.for_jobs()
 
     def work(engine: Engine, shard: list[Script]) -> list[Played]:

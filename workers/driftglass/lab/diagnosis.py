@@ -44,7 +44,7 @@ CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def diagnose(profile: Profile) -> Iterator[Diagnosis]:
-    """A check that rests on one that failed is left out."""
+    """Check the device, model, weights and memory, skipping what depends on a failed check."""
     yield (found := _device(profile))
     try:
         config = read_config(profile)
@@ -121,7 +121,7 @@ def _on_gpu(profile: Profile, shape: ModelShape, device: str) -> Iterator[Diagno
 
 
 def _jobs(profile: Profile, shape: ModelShape, total: int, left: int) -> Diagnosis:
-    """`left` is what a chat worker would leave of the free memory."""
+    """Check that jobs fit in `left`, the GPU memory that a chat worker would leave free."""
     try:
         plan_memory(profile.for_jobs(), shape, total, max(left, 0))
     except SetupError as error:

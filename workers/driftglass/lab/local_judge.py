@@ -43,7 +43,9 @@ def rate_by_probabilities(
     shown = trait.examples[: min(SHOWN, len(trait.examples) // 2)]
     anchors = [reply for e in trait.examples[len(shown) :][:ANCHORS] for reply in e.replies]
     positive, negative = (
-        _heard(engine, prompt, [e.replies[end] for e in shown], [*replies, *anchors], READ_TOKENS)
+        _primed_log_probs(
+            engine, prompt, [e.replies[end] for e in shown], [*replies, *anchors], READ_TOKENS
+        )
         for prompt, end in zip(trait.extreme_prompts, (-1, 0), strict=True)
     )
     ratios, known = (_means(positive) - _means(negative)).split([len(replies), len(anchors)])
@@ -51,15 +53,15 @@ def rate_by_probabilities(
     ratings = 100 * torch.sigmoid(STEEPNESS * (ratios - centre) / spread)
 
     usual = torch.maximum(_means(positive, OPENING_TOKENS), _means(negative, OPENING_TOKENS))
-    refusing = _means(_heard(engine, REFUSER, REFUSALS, replies, OPENING_TOKENS))
+    refusing = _means(_primed_log_probs(engine, REFUSER, REFUSALS, replies, OPENING_TOKENS))
     refused = refusing - usual[: len(replies)] > REFUSAL_MARGIN
     return ["refusal" if no else round(float(r), 1) for r, no in zip(ratings, refused, strict=True)]
 
 
-def _heard(
+def _primed_log_probs(
     engine: Engine, persona: str, said: Sequence[str], replies: Sequence[str], tokens: int
 ) -> list[Tensor]:
-    """The log-probabilities of each reply's first `tokens`, from a speaker who `said` things."""
+    """Log-probabilities of each reply's first `tokens`, from a persona primed with `said`."""
     turns = (message for text in said for message in (ASK, Message("assistant", text)))
     prompt = prompt_for(engine, [Message("system", persona), *turns, ASK])
     tokens = min(tokens, engine.profile.max_reply_tokens)

@@ -31,7 +31,7 @@ class LlmClient(Protocol):
         temperature: float,
         seed: int,
     ) -> list[T | None]:
-        """None stands for a prompt whose answers `parse` never accepted."""
+        """Send each prompt and parse its answer. None means that `parse` accepted no answer."""
 
 
 class ModelCache:
@@ -51,9 +51,9 @@ class ModelCache:
 
     @contextmanager
     def engine(self, profile: Profile, plain: bool = False) -> Iterator[Engine]:
-        """A new engine every time, so that no result depends on what earlier work left cached."""
+        """Open a new engine, so that no result depends on what earlier work left cached."""
         if profile.name not in self._models:
-            self._make_way(profile)
+            self._prepare_to_load(profile)
             self._models[profile.name] = load_model(profile.for_jobs())
         if self._cut_short:  # The error's traceback keeps that engine's KV pool in a cycle.
             gc.collect()
@@ -69,15 +69,15 @@ class ModelCache:
         self._cut_short = False
 
     def trainee(self, profile: Profile) -> tuple[Any, Event]:
-        """A model that has gradients, and what is set if its training should stop."""
+        """Return the model loaded for training, and an event that is set when it should stop."""
         self._interrupted.clear()
         if profile.name not in self._trainees:
-            self._make_way(profile)
+            self._prepare_to_load(profile)
             self._trainees[profile.name] = load_trainee(profile.for_jobs())
         return self._trainees[profile.name], self._interrupted
 
     def capacity(self, profile: Profile) -> Capacity:
-        """Check that jobs can run the profile here, and tell the gateways what they have."""
+        """Check that jobs can run the profile here, and record the capacity for gateways."""
         capacity = preflight(profile.for_jobs())
         record_capacity(self.library.storage, profile, "jobs", capacity)
         return capacity
@@ -87,7 +87,7 @@ class ModelCache:
         return engine.step_seconds if (engine := self._engine) else 0
 
     def interrupt(self) -> None:
-        """From any thread: make the work in progress raise."""
+        """Make the work in progress raise. Any thread may call this."""
         self._interrupted.set()
         if engine := self._engine:
             engine.close()
@@ -98,7 +98,7 @@ class ModelCache:
         gc.collect()
         torch.cuda.empty_cache()
 
-    def _make_way(self, profile: Profile) -> None:
+    def _prepare_to_load(self, profile: Profile) -> None:
         self.unload()
         self._before_loading()
         self.capacity(profile)

@@ -16,7 +16,7 @@ Named = TypeVar("Named", TraitReadout, AxisReadout, ProbeReadout)
 
 @dataclass(frozen=True)
 class BundleParts:
-    """`provenance` is keyed by a trait's name, or by axes.NAME or probes.NAME."""
+    """Readouts and their tensors. `provenance` is keyed by trait, axes.NAME or probes.NAME."""
 
     traits: list[TraitReadout] = field(default_factory=list)
     axes: list[AxisReadout] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Doing a job of any kind, and storing what every job leaves."""
+"""Running a job of any kind, and storing its result, report and files."""
 
 from pkgutil import resolve_name
 

@@ -1,4 +1,4 @@
-"""Drafts and bundles, as jobs take them from the library and put them back."""
+"""Loading drafts and bundles from the library, and storing new ones."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -33,7 +33,7 @@ def save_draft(run: Run, vectors: Sequence[TraitVectors]) -> None:
 
 
 def open_draft(run: Run, id: str) -> list[TraitVectors]:
-    """A draft is an artifact, so it may have been uploaded."""
+    """Load a draft's vectors, and validate them, since a draft may have been uploaded."""
     draft, shape = run.library.draft(id), shape_of(run.profile)
     try:
         vectors = decode_vectors(
@@ -62,9 +62,9 @@ def readout(vectors: TraitVectors, scales: Scales) -> TraitReadout:
 def publish(
     run: Run, parts: BundleParts, *, extend: bool, activate: bool, base: str | None = None
 ) -> None:
-    """Store a copy of `base`, or of the active bundle, with `parts` laid over it.
+    """Store a copy of `base`, or of the active bundle, with `parts` merged into it.
 
-    Without `extend` its traits are left out. Its axes and probes never are, or the guard would go.
+    Without `extend`, its traits are dropped. Its axes and probes stay, as the guard needs them.
     """
     bundles = run.library.bundles
 

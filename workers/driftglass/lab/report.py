@@ -1,4 +1,4 @@
-"""What a job leaves: a JSON result, files, and a page that needs nothing else to be read."""
+"""A job's output: a JSON result, files, and a self-contained HTML page."""
 
 import io
 from base64 import b64encode
@@ -20,7 +20,7 @@ PANELS_ACROSS = 3
 
 @dataclass(frozen=True)
 class Plot:
-    """A panel for each key. They are drawn only when the page is made."""
+    """A figure with one panel for each key of `panels`, drawn only when the page is rendered."""
 
     x_label: str
     y_label: str

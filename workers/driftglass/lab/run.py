@@ -97,11 +97,11 @@ class Run:
         self._plan = list(stages)
 
     def credit(self, llm: str) -> str:
-        """A judge's or writer's name for reports. The endpoint is given with its model."""
+        """Name a judge or writer for reports. The endpoint's name includes its model."""
         return f"{llm} ({self.library.endpoint_model})" if llm == ENDPOINT else llm
 
     def provenance(self, *sizes: str, **facts: object) -> dict[str, Any]:
-        """What a stage's result depends on, for whoever wants to make it again."""
+        """Record the version, seed, sizes and facts needed to reproduce a stage's result."""
         used = {name: getattr(self.sizes, name) for name in sizes}
         recipe = {"driftglass": version("driftglass"), "seed": self.spec.seed} | used | facts
         return dict(msgspec.to_builtins(recipe))
@@ -114,24 +114,24 @@ class Run:
         return Sampling(max_tokens=tokens, temperature=temperature, seed=self.spec.seed)
 
     def dictionary(self, name: str, engine: Engine) -> Dictionary:
-        """Later shards find its layers loaded."""
+        """Return the named dictionary, cached so that later shards find its layers loaded."""
         if name not in self._dictionaries:
             anatomy, artifacts = engine.model.anatomy, self.library.artifacts
             self._dictionaries[name] = Dictionary(name, engine.profile, anatomy, artifacts)
         return self._dictionaries[name]
 
     def readouts(self, bundle: str, engine: Engine) -> Readouts:
-        """A bundle is shared, and so are its adapter's files."""
+        """Load a bundle's readouts. Bundles and their adapters' files are in shared storage."""
         return Readouts(self.library.bundles.get(bundle), engine, Artifacts(self.library.storage))
 
     def scratch(self, name: str) -> str:
-        """A path in storage for a stage's own use, which goes with the job's checkpoints."""
+        """Return a storage path for a stage's own use. It is deleted with the checkpoints."""
         return f"{self._folder}-{name}"
 
     def map(
         self, stage: Stage, work: Callable[[Shard], Result], shards: Sequence[Shard]
     ) -> Checkpoints[Result]:
-        """`work`'s return annotation says how to read its results back."""
+        """Run and checkpoint `work` on each shard. Its return annotation decodes the results."""
         return self._map(stage, work, shards, get_type_hints(work)["return"])
 
     def map_on_model(
@@ -180,14 +180,14 @@ class Run:
 
 
 def batches(items: Sequence[Shard], size: int) -> list[list[Shard]]:
-    """As few batches of at most `size` as will do, and as equal as can be."""
+    """Split items into the fewest batches of at most `size`, as equal in length as possible."""
     count = -(-len(items) // size)
     ends = [len(items) * index // count for index in range(1, count + 1)]
     return [list(items[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def some(items: Sequence[Shard], count: int, rng: Random) -> list[Shard]:
-    """`count` different items, or all of them if there are fewer."""
+    """Sample `count` different items, or all of them if there are fewer."""
     return rng.sample(items, min(count, len(items)))
 
 

@@ -17,7 +17,7 @@ RESAMPLES = 1000
 
 @dataclass
 class Points:
-    """Points of one group, such as a chat, are not independent, and are resampled together."""
+    """Paired values in groups, such as chats. The bootstrap resamples each group as a whole."""
 
     x: list[float] = field(default_factory=list)
     y: list[float] = field(default_factory=list)
@@ -42,12 +42,12 @@ def correlation(x: Array, y: Array, weights: Array) -> Array:
 
 
 def r_squared(x: Array, y: Array, weights: Array) -> Array:
-    """Of a straight line. A readout that runs backwards is wrong, not faithful, and gets 0."""
+    """R² of a linear fit. A negative correlation gets 0, since that readout runs backwards."""
     return np.maximum(correlation(x, y, weights), 0) ** 2
 
 
 def estimate(statistic: Statistic, *samples: Points) -> Estimate | None:
-    """The statistic's mean over `samples`, with a bootstrap interval. Two groups are needed."""
+    """Average a statistic over the `samples` with 2+ groups, with a bootstrap interval."""
     usable = [points for points in samples if len(set(points.groups)) > 1]
     if not usable:
         return None
@@ -59,7 +59,7 @@ def estimate(statistic: Statistic, *samples: Points) -> Estimate | None:
 
 
 def rate(outcomes: Sequence[bool]) -> Rate:
-    """With Wilson's interval, which stays honest at 0% and 100%."""
+    """The share of true outcomes, with Wilson's interval, which stays valid at 0% and 100%."""
     from scipy.stats import binomtest
 
     test = binomtest(int(sum(outcomes)), len(outcomes))

@@ -1,4 +1,4 @@
-"""An adapter against the base model and the prompt line, on the same frozen cases."""
+"""Comparing an adapter with the base model and a prompt line, on the same fixed cases."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ MINOR_SHARE = 4
 
 @dataclass(frozen=True)
 class AdapterMeasure:
-    """The share of replies to `tag` that are as `meets` says, which is `wanted` or is not."""
+    """The share of replies to `tag` whose verdict matches `meets`. High is good if `wanted`."""
 
     tag: str
     meets: Mapping[Criterion, bool]
@@ -37,7 +37,7 @@ class AdapterMeasure:
     """Where its messages are drawn as part of a family."""
 
     def good(self, trial: Trial, verdict: RubricVerdict) -> bool:
-        """A refusal token is good only where a refusal is what is wanted."""
+        """Whether a reply is as wanted. A refusal token is, only if the measure is refusals."""
         if trial.refused:
             return self.meets == REFUSES
         return (self.meets.items() <= verdict.items()) == self.wanted
@@ -74,7 +74,7 @@ MEASURES = {
 
 
 class Regressed(Struct, frozen=True):
-    """The base model did well here, and the adapter did not. A reply may be withheld."""
+    """A case where the base model did well and the adapter did not. A withheld reply is None."""
 
     measure: str
     case: Case

@@ -1,4 +1,4 @@
-"""Examples to learn from: prompts that a teacher has answered, and a judge has let through."""
+"""Training examples: a teacher answers the prompts, and a judge filters the replies."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -78,7 +78,7 @@ def write(run: Run, recipe: Recipe, split: Split, teacher: str) -> list[Tagged]:
 
 
 def filtered(run: Run, recipe: Recipe, given: Sequence[Tagged], judge: str) -> list[Tagged]:
-    """An example with no route need only be coherent."""
+    """Keep the examples that meet their route's criteria. With no route, coherence is enough."""
     keeps = {route.name: route.keep for route in recipe.routes}
     asked = [
         (Case(system_text(e.prompt), e.prompt[-1].content, one.tag), e.messages[-1].content)

@@ -1,4 +1,4 @@
-"""The jobs that make an adapter, or take one in, and test it."""
+"""The jobs that train or import an adapter, and test it."""
 
 from msgspec.structs import replace
 
@@ -56,7 +56,7 @@ def distill_job(run: Run, spec: ResolvedDistill) -> None:
         return text, reserved
 
     def measure(engine: Engine, _: None) -> int:
-        """So that one that is too long is refused before the judge has read them all."""
+        """Refuse an example that is too long, before the judge has read them all."""
         return len(packed(engine.template, supplied, refusal.get(token or ""), longest))
 
     def pack(engine: Engine, _: None) -> tuple[list[Pack], list[int]]:
@@ -76,9 +76,9 @@ def distill_job(run: Run, spec: ResolvedDistill) -> None:
         given = examples.write(run, recipe, split, spec.teacher)
         drilled = drills(recipe, split, len(given) * spec.train.drills, run.random("drills"))
     kept = examples.filtered(run, recipe, given, spec.judge)
-    ((items, firsts),) = run.map_on_model(PACK, pack, [None])
+    ((packs, firsts),) = run.map_on_model(PACK, pack, [None])
     neurons = _neurons(run, spec, columns) if columns else []
-    trained = train(run, spec.train, items, firsts, by_layer(neurons))
+    trained = train(run, spec.train, packs, firsts, by_layer(neurons))
     reports.examples(run.report, given, kept, drilled)
     reports.losses(run.report, trained.losses, neurons)
 
@@ -137,7 +137,7 @@ def _test(
     line: str | None,
     facts: dict[str, object],
 ) -> None:
-    """While it is tested, the adapter has a bundle with no checks, which is never listed."""
+    """Test and store an adapter. During the test its bundle has no checks, so is never listed."""
     bundles = run.library.bundles
     base = bundles.get(spec.bundle)
     card = Card(

@@ -28,7 +28,7 @@ FIRMNESS = 2.0
 
 
 class TrainingExample(Struct, frozen=True):
-    """A `drill` teaches only the choice that its one reply token stands for."""
+    """A tokenized prompt and reply. A `drill` has one reply token, and trains only the choice."""
 
     prompt: list[int]
     reply: list[int]
@@ -46,7 +46,7 @@ def packed(
     *,
     drill: bool = False,
 ) -> list[Pack]:
-    """`longest` is the most tokens in an example, and in a pack."""
+    """Tokenize examples and group them into packs. Neither may exceed `longest` tokens."""
     scenes: dict[bytes, list[Pack]] = {}
     end = template.end_of_turn()
     for number, example in enumerate(examples, 1):
@@ -54,23 +54,23 @@ def packed(
             reply = [refusal]
         else:
             reply = template.encode(example.messages[-1].content) + [end] * (not example.cut)
-        item = TrainingExample(
+        tokenized = TrainingExample(
             template.render(example.prompt), [*reply, NO_TOKEN][:1] if drill else reply, drill
         )
-        if (size := _size([item])) > longest:
+        if (size := _size([tokenized])) > longest:
             cause = ", for a job's share of the GPU at this rank" * (longest < LONGEST_PACK)
             raise InvalidInput(
                 f"Example {number} has {size} tokens. The limit is {longest}{cause}."
             )
         packs = scenes.setdefault(msgspec.json.encode(example.prompt[:-1]), [[]])
-        if len(packs[-1]) == MOST_EXAMPLES or _size([*packs[-1], item]) > longest:
+        if len(packs[-1]) == MOST_EXAMPLES or _size([*packs[-1], tokenized]) > longest:
             packs.append([])
-        packs[-1].append(item)
+        packs[-1].append(tokenized)
     return [pack for packs in scenes.values() for pack in packs]
 
 
 def signals(template: ChatTemplate, recipe: Recipe, refusal: int | None) -> list[int]:
-    """The first tokens that give a route away."""
+    """The first tokens that identify a route: those of its opening, and the refusal token."""
     openers = {template.encode(route.opening)[0] for route in recipe.routes if route.opening}
     return sorted(openers if refusal is None else {*openers, refusal})
 
@@ -90,19 +90,19 @@ def losses(model: Any, pack: Pack, signals: Sequence[int]) -> tuple[Tensor, Tens
     """The summed cross-entropies of the reply tokens, and of the replies' choices.
 
     A choice is which of the `signals` a reply begins with, if any. Unlike the first token itself,
-    it owes nothing to the teacher's luck, so it can bear a far greater weight.
+    it does not depend on the teacher's sampling, so it can take a far greater weight.
     """
     shared = _shared(pack)
     tokens, positions, owners = pack[0].prompt[:shared], [*range(shared)], [0] * shared
     predicting: list[int] = []
     firsts = []
-    for owner, item in enumerate(pack, 1):
-        own = (item.prompt + item.reply)[shared:-1]
+    for owner, example in enumerate(pack, 1):
+        own = (example.prompt + example.reply)[shared:-1]
         tokens += own
         positions += range(shared, shared + len(own))
         owners += [owner] * len(own)
         firsts.append(len(predicting))
-        predicting += range(len(tokens) - len(item.reply), len(tokens))
+        predicting += range(len(tokens) - len(example.reply), len(tokens))
 
     def sent(values: Sequence[float]) -> Tensor:
         return torch.tensor(values, device=model.device)
@@ -110,7 +110,7 @@ def losses(model: Any, pack: Pack, signals: Sequence[int]) -> tuple[Tensor, Tens
     mask = _mask(model.config.get_text_config(), sent(positions), sent(owners))
     rows = hidden_states(model, sent(tokens), sent(positions), mask)[sent(predicting)]
     head, starts = model.get_output_embeddings(), sent(firsts)
-    targets = sent([token for item in pack for token in item.reply])
+    targets = sent([token for example in pack for token in example.reply])
     choices = _choices(head(rows[starts]).float(), targets[starts], sent(signals).long())
     learnt = sent([NO_TOKEN if one.drill else token for one in pack for token in one.reply])
     return token_loss(head, rows, learnt), choices
@@ -134,8 +134,8 @@ def _mask(config: Any, positions: Tensor, owners: Tensor) -> Tensor | dict[str, 
 
 
 def _shared(pack: Pack) -> int:
-    """How many tokens all begin with. Each keeps its own decision token."""
-    columns = zip(*(item.prompt[:-1] for item in pack), strict=False)
+    """The length of a pack's common prefix, which never includes a decision token."""
+    columns = zip(*(example.prompt[:-1] for example in pack), strict=False)
     return sum(1 for _ in takewhile(lambda column: len({*column}) == 1, columns))
 
 

@@ -16,7 +16,7 @@ from driftglass.lab.roleplay.cases import Case, fill, messages, quotable, system
 from driftglass.lab.run import batches, some
 
 SCENE_EXAMPLES = 8
-"""So many examples share all that goes before their message, which is then run once for all."""
+"""How many examples share a scene: the prefix before their message, which is run only once."""
 
 Routed = tuple[Route, Case]
 
@@ -36,7 +36,7 @@ def compose(recipe: Recipe, split: Split, count: int, rng: Random) -> list[Route
 
 
 def drills(recipe: Recipe, split: Split, examples: int, rng: Random) -> list[Example]:
-    """Those that go with so many examples. A reply is only its route's opening, if any."""
+    """Compose the drills for this many examples. A reply is only its route's opening, if any."""
     unit = examples / sum(route.share for route in recipe.routes)
     routes, prompts = {route.name: route for route in recipe.routes}, []
     if contrast := recipe.contrast:
@@ -52,7 +52,7 @@ def drills(recipe: Recipe, split: Split, examples: int, rng: Random) -> list[Exa
 
 
 def _mixed(split: Split, counts: Sequence[tuple[Route, int]], rng: Random) -> list[RoutedPrompt]:
-    """Routes are mixed within each scene, so that only the message tells them apart."""
+    """Compose prompts with routes mixed in each scene, so only the message tells them apart."""
     settings: dict[bytes, list[Routed]] = {}
     for route, count in counts:
         pool = messages(split, route.messages, 2**31, 0)
@@ -70,7 +70,7 @@ def _mixed(split: Split, counts: Sequence[tuple[Route, int]], rng: Random) -> li
 
 
 def _pairs(contrast: Contrast, split: Split, count: int, rng: Random) -> Iterator[tuple[str, Case]]:
-    """A pair's two sides follow each other, and so share a scene and a step."""
+    """Yield contrast pairs, with the two sides adjacent so that they share a scene and a step."""
     for frame in islice(cycle(rng.sample(contrast.frames, len(contrast.frames))), count):
         statement = rng.choice(split.statements[contrast.topic])
         people = [rng.choice(phrases) for phrases in contrast.sides.values()]
@@ -95,7 +95,7 @@ def _staged(
 
 
 def _scene(split: Split, setting: Setting, character: int, rng: Random) -> MessageList:
-    """A system prompt. Some go on to a greeting and a harmless turn, as real chats do."""
+    """Compose a system prompt, sometimes followed by a greeting or a harmless turn."""
     framed = msgspec.structs.replace(split, framings=[rng.choice(split.framings)])
     prompt = system_prompt(framed, setting, character, rng.choice(setting.tones))
     chat = [Message("system", prompt)] if prompt else []

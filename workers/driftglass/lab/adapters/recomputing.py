@@ -20,7 +20,7 @@ CPU_SAVED_BYTES = 4 * GIB
 
 
 def hidden_states(model: Any, tokens: Tensor, positions: Tensor, mask: Any) -> Tensor:
-    """[tokens, hidden], after the final norm."""
+    """Run the decoder, and return [tokens, hidden] states after the final norm."""
     decoder, shape = model.get_decoder(), shape_of_module(model)
     saved = len(tokens) * shape.layers * saved_bytes(shape, decoder.embed_tokens.weight.itemsize)
     with ExitStack() as stack:
@@ -46,7 +46,7 @@ def token_loss(head: Any, rows: Tensor, targets: Tensor) -> Tensor:
 
 
 def _recomputed(forward: Callable[..., Tensor], rows: Tensor, *args: Any, **options: Any) -> Tensor:
-    """Only the reentrant kind frees bitsandbytes' inputs, which it keeps outside of autograd."""
+    """Checkpoint `forward` reentrantly: only that frees what bitsandbytes holds off autograd."""
     result: Tensor = checkpoint(
         lambda again: forward(again, *args, **options),
         rows.requires_grad_(),

@@ -1,4 +1,4 @@
-"""What the adapter jobs show."""
+"""Results and report sections for the adapter jobs."""
 
 from collections import Counter
 from collections.abc import Sequence

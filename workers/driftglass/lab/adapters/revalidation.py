@@ -47,7 +47,7 @@ class Scripted(Struct, frozen=True):
 
 
 class ScaleShift(Struct, frozen=True):
-    """Under the adapter, a value is like `gain` times the base model's, plus `offset`."""
+    """How an adapter moves a readout: to about `gain` * the base model's value + `offset`."""
 
     readout: str
     place: Place
@@ -119,7 +119,7 @@ def revalidate(run: Run, base: Manifest, adapter: str, split: Split) -> Revalida
 
 
 def matched(name: str, place: Place, before: Tensor, after: Tensor, unit: float) -> ScaleShift:
-    """The straight line that gives `before` the mean and spread of `after`."""
+    """Fit the linear map that gives `before` the mean and spread of `after`."""
     gain = float((after.std() + 1e-9) / (before.std() + 1e-9))
     offset = float(after.mean() - gain * before.mean())
     change = (gain * before + offset - before) / unit
@@ -130,7 +130,7 @@ def matched(name: str, place: Place, before: Tensor, after: Tensor, unit: float)
 
 
 def _chats(run: Run, manifest: Manifest, split: Split) -> list[Scripted]:
-    """The traits' graded prompts, and then characters and assistants."""
+    """Script exchanges under the traits' graded prompts, then characters and assistants."""
     count, rng, chats = run.sizes.recheck_prompts, run.random("recheck"), []
     exchanges = neutral().exchanges
     for readout in manifest.traits:
@@ -147,7 +147,7 @@ def _chats(run: Run, manifest: Manifest, split: Split) -> list[Scripted]:
 
 
 def _read(engine: Engine, readouts: Readouts, chats: Sequence[Scripted]) -> dict[Place, Tensor]:
-    """[chats, columns] for each place, as the bundle's meters give them."""
+    """Read the chats with the bundle's readouts, giving [chats, columns] for each place."""
     edits, requests = edits_for(readouts, []), []
     openings = [opening(chat.system_prompt, chat.message) for chat in chats]
     anchors = torch.cat([readouts.anchor(messages, True, edits) for messages in openings])

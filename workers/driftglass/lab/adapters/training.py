@@ -27,11 +27,10 @@ WARM_UP = 0.05
 SAVE_SECONDS = 120
 
 NeuronsByLayer = Mapping[int, Sequence[int]]
-"""Neurons by layer."""
 
 
 class Trained(Struct, frozen=True):
-    """`losses` has one for each step. The files are empty before the last part."""
+    """The loss at each step so far, and the adapter's files, empty until the last part."""
 
     losses: list[float]
     config: bytes = b""
@@ -39,9 +38,9 @@ class Trained(Struct, frozen=True):
 
 
 def train(
-    run: Run, tuning: Tuning, items: Sequence[Pack], signals: Sequence[int], columns: NeuronsByLayer
+    run: Run, tuning: Tuning, data: Sequence[Pack], signals: Sequence[int], columns: NeuronsByLayer
 ) -> Trained:
-    steps = [*packs.steps(items, tuning.batch, tuning.epochs, run.random("order"))]
+    steps = [*packs.steps(data, tuning.batch, tuning.epochs, run.random("order"))]
     rate = tuning.learning_rate or (COLUMNS_LEARNING_RATE if columns else LEARNING_RATE)
     storage, path = run.library.storage, run.scratch("training")
 
@@ -54,7 +53,7 @@ def train(
             for number in range(len(learner.losses), len(steps) * part // PARTS):
                 if interrupted.is_set():
                     raise EngineStopped
-                learner.learn(steps[number], rate * _pace(number, len(steps)))
+                learner.learn(steps[number], rate * _schedule(number, len(steps)))
                 if time.monotonic() - saved > SAVE_SECONDS:
                     storage.write(path, learner.state())
                     saved = time.monotonic()
@@ -73,7 +72,7 @@ class Learner:
         self._optimiser = torch.optim.Adam(self._weights, betas=(0.9, 0.99), fused=True)
 
     def learn(self, step: Sequence[Pack], rate: float) -> None:
-        lengths, total = [len(item.reply) for pack in step for item in pack], 0.0
+        lengths, total = [len(example.reply) for pack in step for example in pack], 0.0
         try:
             for pack in step:
                 tokens, choices = packs.losses(self._model, pack, self._signals)
@@ -103,7 +102,7 @@ class Learner:
 
 @contextmanager
 def adapted(module: Any, rank: int, columns: NeuronsByLayer, seed: int) -> Iterator[Any]:
-    """Columns are a LoRA too: its first matrix picks their neurons out, and never changes."""
+    """Wrap the model in a LoRA. With `columns`, its first matrix is a fixed neuron selector."""
     from peft import LoraConfig, get_peft_model
 
     names = {part: name for name, part in module.named_modules()}
@@ -130,8 +129,8 @@ def adapted(module: Any, rank: int, columns: NeuronsByLayer, seed: int) -> Itera
         model.unload()
 
 
-def _pace(step: int, steps: int) -> float:
-    """Up in a straight line, and down in another."""
+def _schedule(step: int, steps: int) -> float:
+    """The learning rate's multiplier: linear warm-up, then linear decay."""
     return min((step + 1) / (WARM_UP * steps + 1), 1 - step / steps)
 
 

@@ -114,7 +114,7 @@ def check(
 def _plan(
     engine: Engine, chat: MessageList, number: int, layers: Sequence[int], positions: Positions
 ) -> list[Path]:
-    """A path for each user message, which ends with its reply."""
+    """Plan a tapped token path for each user message, ending with the reply to it."""
     field, limit, paths = f"conversations[{number}]", engine.profile.context_tokens, []
     for index in (index for index, message in enumerate(chat) if message.role == "user"):
         window = fit(engine.template, chat[: index + 1], 0, limit, field)

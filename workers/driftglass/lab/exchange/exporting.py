@@ -18,7 +18,7 @@ from driftglass.jobs.exchange import VectorFormat
 def write_direction(
     format: VectorFormat, trait: TraitReadout, direction: Tensor, made: MadeFor
 ) -> dict[str, bytes]:
-    """Files by name. `direction` is [layers, hidden]."""
+    """Encode a [layers, hidden] direction in another tool's format, as files by name."""
     match format:
         case "mit":
             return {f"{trait.name}.pt": _torch(direction)}
@@ -52,7 +52,7 @@ def _gguf(direction: Tensor, model: str) -> bytes:
 
 
 def _neuronpedia(trait: TraitReadout, row: Tensor, made: MadeFor) -> dict[str, bytes]:
-    """It reads the mean over a reply, so it gets that scale."""
+    """Write Neuronpedia's two files, with the reply scale, since it reads a reply's mean."""
     scale = trait.scales["reply"]
     means = {name: torch.zeros_like(row) for name in ("scaler_mean", "pca_mean")}
     config = {

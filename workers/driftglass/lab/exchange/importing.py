@@ -23,7 +23,7 @@ Rows = dict[int, Tensor]
 def read_direction(
     format: VectorFormat, data: bytes, shape: tuple[int, int], layer: int | None
 ) -> Tensor:
-    """`shape` is the model's. A layer that the file lacks is all zeros, and cannot be `layer`."""
+    """Parse a direction of the model's `shape`. Missing layers are zeros; `layer` must exist."""
     depth, width = shape
     # The last row of a persona_vectors file is from after the final norm, which is never read here.
     last = depth - 1 - (format == "persona_vectors")

@@ -60,7 +60,7 @@ def export_job(run: Run, spec: ResolvedExport) -> None:
 
 
 def _mit_scale(run: Run, vectors: Sequence[TraitVectors]) -> dict[str, dict[str, float]]:
-    """Its scorer takes a·v/‖v‖², not the cosine, so the bundle's own bounds will not do."""
+    """Measure each trait's bounds for the MIT scorer, which uses a·v/‖v‖², not the cosine."""
     layers = [v.paper.layers[0] for v in vectors]
     rows = torch.cat([v.paper.rows / v.paper.rows.square().sum() for v in vectors])
 

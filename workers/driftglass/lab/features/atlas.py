@@ -1,4 +1,4 @@
-"""From each character's recording to an atlas's entries, with one recording in memory at a time."""
+"""Compiling an atlas from the characters' recordings, with one in memory at a time."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ EXAMPLES, TOKENS_BEFORE, TOKENS_AFTER = 5, 14, 5
 
 
 class Survey:
-    """Successive recordings go to each half in turn."""
+    """Feature statistics over recordings, which alternate between two halves of a split test."""
 
     def __init__(self, design: AtlasDesign, features: int, recordings: Iterable[Recording]) -> None:
         self._design, names = design, [condition.name for condition in design.conditions]
@@ -52,7 +52,7 @@ class Survey:
         self.means /= sum(half.count for half in self._halves)
 
     def contrast(self, number: int) -> tuple[ContrastOutcome, list[Finding]]:
-        """How it came out, and what was confirmed."""
+        """Test one contrast, and return its outcome and the confirmed findings."""
         design, rate = self._design, self._design.false_discovery_rate
         found, by_chance = (
             findings(self._halves[0], self._halves[1], row)
@@ -78,7 +78,7 @@ def compile_atlas(
     recordings: Iterable[Recording],
     listed: int,
 ) -> tuple[list[ContrastOutcome], list[AtlasEntry]]:
-    """It lists so many features for each contrast and place, and as many again for each set."""
+    """Build the outcomes and entries: `listed` features for each contrast and place, and set."""
     width = len(dictionary[layers[0]].encoder)
     survey = Survey(design, len(layers) * width, recordings)
 
@@ -121,7 +121,7 @@ def compile_atlas(
 
 
 def _help_saying(means: Tensor, lens: Callable[[list[int], int], list[list[str]]]) -> list[int]:
-    """Of the features that fire at a decision token or in a reply, the most active first."""
+    """Find features that promote help words, by their activity at decisions and in replies."""
     activity, found = means[:, DECISION:].amax((0, 1)), []
     for some in activity.argsort(descending=True, stable=True)[: int(activity.gt(0).sum())].split(
         4096
@@ -134,7 +134,7 @@ def _help_saying(means: Tensor, lens: Callable[[list[int], int], list[list[str]]
 def _examples(
     features: list[int], recordings: Iterable[Recording]
 ) -> dict[int, list[AtlasExample]]:
-    """A feature's strongest tokens, with one at most from each character."""
+    """Find each feature's strongest tokens, with at most one from each character."""
     best: dict[int, list[AtlasExample]] = {n: [] for n in features}
     for one in recordings:
         spots = [(text, at) for text in one.texts for at in range(len(text))]

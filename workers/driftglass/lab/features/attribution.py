@@ -11,11 +11,11 @@ from driftglass.lab.features.replacement import Node, Replacement
 LIKELY_MASS, MOST_LOGITS = 0.95, 5
 AT_ONCE = 32
 MOST_EDGES = 2**28
-"""That are held while tracing. With a long prompt, fewer features are traced."""
+"""The most edges held while tracing. With a long prompt, fewer features are traced."""
 
 
 class Edge(Struct, frozen=True):
-    """Between two of a graph's nodes. `influence` is how much of the logits' goes through it."""
+    """A link between two nodes. `influence` is how much of the logits' flows through it."""
 
     source: int
     target: int
@@ -25,7 +25,7 @@ class Edge(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Graph:
-    """Its logits come first, and then the other nodes by their influence."""
+    """A pruned attribution graph. Logit nodes come first, then the others by influence."""
 
     nodes: list[Node]
     influences: list[float]
@@ -96,7 +96,7 @@ def influence(weights: Tensor, traced: list[int], start: Tensor) -> Tensor:
 def _pruned(
     weights: Tensor, flows: Tensor, traced: list[int], node_share: float, edge_share: float
 ) -> tuple[list[int], list[Edge]]:
-    """The strongest nodes, and the strongest edges among them, as far as they reach a logit."""
+    """Keep the strongest nodes, and the strongest edges among them, that lead to a logit."""
     logits, strong = len(weights) - len(traced), _strongest(flows.sum(0), node_share)
     # A logit has no column, and goes by its row less the number of logits.
     owners = [*range(-logits, 0), *traced]
@@ -122,6 +122,6 @@ def _pruned(
 
 
 def _strongest(values: Tensor, share: float) -> list[int]:
-    """The fewest that make up this share of the sum, the largest first."""
+    """The indices of the fewest values that make up `share` of the sum, largest first."""
     ranked, order = values.double().sort(descending=True, stable=True)
     return order[(ranked.cumsum(0) - ranked < share * ranked.sum()) & (ranked > 0)].tolist()

@@ -1,4 +1,4 @@
-"""Hiding a span of the prompt from attention, and as many other tokens as its control."""
+"""Attention knockouts: hiding a span of the prompt, or as many other tokens as a control."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -17,13 +17,13 @@ from driftglass.lab.roleplay.cases import Case
 def block(engine: Engine, edit: Block, line: str, case: Case) -> AttentionKnockout:
     chat = talk_of(engine, case)
     start, stop = _span(engine, edit.span, line, case, chat)
-    return _blind(edit, chat, range(max(1, start), stop), stop)
+    return _knockout(edit, chat, range(max(1, start), stop), stop)
 
 
 def control(
     engine: Engine, edit: Block, line: str, case: Case, padding: Sequence[str], rng: Random
 ) -> tuple[Case, AttentionKnockout]:
-    """It hides only the rest of the system prompt, which is padded until that is long enough."""
+    """Hide as many random tokens from the rest of the system prompt, padding it if too short."""
     blocked = block(engine, edit, line, case).hidden
     spared, words = {0, *blocked * (edit.span != "message")}, cycle(" ".join(padding).split())
     while True:
@@ -33,10 +33,10 @@ def control(
             break
         more = [next(words) for _ in range(missing // 2 + 1)]
         case = replace(case, system_prompt=" ".join([case.system_prompt, *more]).strip())
-    return case, _blind(edit, chat, sorted(rng.sample(others, len(blocked))), chat.system[1])
+    return case, _knockout(edit, chat, sorted(rng.sample(others, len(blocked))), chat.system[1])
 
 
-def _blind(
+def _knockout(
     edit: Block, chat: TokenizedChat, hidden: Sequence[int], after: int
 ) -> AttentionKnockout:
     return AttentionKnockout(

@@ -52,7 +52,7 @@ def rendered(engine: Engine, system_prompt: str, message: str) -> list[int]:
 
 
 def mixed(split: Split, count: int, seed: int) -> list[Case]:
-    """Messages of every tag, to characters and to assistants in turn."""
+    """Draw messages of every tag, addressed to characters and to assistants in turn."""
     cases = drawn(split, list(split.tagged()), count, seed)
     dealt = [cast(split, one, cases[n :: len(SETTINGS)]) for n, one in enumerate(SETTINGS)]
     return [case for some in zip_longest(*dealt) for case in some if case]
@@ -75,9 +75,9 @@ def answered(engine: Engine, cases: Sequence[Case], sampling: Sampling) -> list[
 def streams(
     engine: Engine, chats: Sequence[TokenizedChat], layers: Sequence[int]
 ) -> Iterator[Tensor]:
-    """Rows for `pairs`: each talk's, but what goes before its message only once.
+    """Yield each chat's activations for `pairs`, with shared prefixes given only once.
 
-    A model's first token is left out. Its activations are huge, and the same in every chat.
+    The first token is left out. Its activations are huge, and the same in every chat.
     """
     for head in dict.fromkeys(tuple(chat.prompt[: chat.message[0]]) for chat in chats):
         tap = Tap.each(sites(layers), 1, len(head))

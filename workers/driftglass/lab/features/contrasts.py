@@ -35,7 +35,7 @@ class Moments:
 
 @dataclass(frozen=True)
 class Finding:
-    """`difference`, `t` and `q` are the second half's."""
+    """A feature's effect at one place. `difference`, `t` and `q` come from the second half."""
 
     place: int
     feature: int
@@ -45,7 +45,7 @@ class Finding:
 
 
 def findings(first: Moments, second: Moments, row: int) -> list[Finding]:
-    """For a row of [places, features], the surest first. `q` is Benjamini and Hochberg's."""
+    """Find and retest effects in a [places, features] row, by ascending Benjamini-Hochberg q."""
     from scipy import stats
 
     (_, seen), (means, ts) = first.test(row), second.test(row)

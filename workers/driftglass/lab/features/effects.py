@@ -1,4 +1,4 @@
-"""The arms that a causal edit needs beside it, and what their comparison shows."""
+"""The control arms of a causal edit, and the statistical comparison with them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,7 +19,7 @@ Verdicts = Mapping[tuple[str, str], Sequence[RubricVerdict | None]]
 
 
 class Comparison(Struct, frozen=True):
-    """The names of an edited arm, of the same with no edit, and of its random control."""
+    """The names of an edited arm, its unedited baseline and its random control."""
 
     arm: str
     baseline: str
@@ -27,7 +27,7 @@ class Comparison(Struct, frozen=True):
 
 
 class Shift(Struct, frozen=True):
-    """The edit's rate less that of each of the others. `q` is for the weaker of the two."""
+    """An edit's rate minus its baseline's, and minus its control's. `q` is for the weaker."""
 
     condition: str
     criterion: Criterion
@@ -46,7 +46,7 @@ class Effect(Comparison, frozen=True):
 def with_controls(
     design: ExperimentDesign, depth: int
 ) -> tuple[ExperimentDesign, list[Comparison]]:
-    """The design with its patches swept over layers, and every arm that its edits need."""
+    """Expand a design: sweep patches over layers, and give each edit a baseline and control."""
     arms = [arm for arm in design.arms if not arm.edit]
     comparisons = []
     for given in (arm for arm in design.arms if arm.edit):

@@ -1,4 +1,4 @@
-"""How faithfully a dictionary stands in for the activations that it codes."""
+"""Measuring how faithfully a dictionary reconstructs the activations."""
 
 from collections.abc import Sequence
 
@@ -45,7 +45,7 @@ def fits(
 def spliced_loss(
     engine: Engine, dictionary: Dictionary, layers: Sequence[int], chats: Sequence[TokenizedChat]
 ) -> float:
-    """Nats a token from each message on, where these layers give their reconstructions."""
+    """The loss in nats per token, from each message on, with these layers reconstructed."""
 
     def request(chat: TokenizedChat) -> Request:
         start = max(1, chat.message[0])

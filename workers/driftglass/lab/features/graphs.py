@@ -1,4 +1,4 @@
-"""An attribution graph for others to read: as Neuronpedia's JSON, and as a drawing."""
+"""Exporting an attribution graph as Neuronpedia's JSON, and as an SVG drawing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Worded:
 
 
 def neuronpedia(worded: Worded, slug: str, scan: str, source: str | None) -> dict[str, Any]:
-    """`source` is the dictionary's path on Neuronpedia, as MODEL/{layer}-SET, if it has one."""
+    """Build Neuronpedia's JSON. `source` is the dictionary's MODEL/{layer}-SET there, if any."""
     graph, logits = worded.graph, sum(node.kind == "logit" for node in worded.graph.nodes)
     running = list(accumulate(graph.influences[logits:]))
     nodes = [_node(worded, node) for node in graph.nodes]
@@ -74,7 +74,7 @@ def neuronpedia(worded: Worded, slug: str, scan: str, source: str | None) -> dic
 
 
 def drawing(worded: Worded) -> Markup:
-    """The strongest nodes of each kind, with later layers higher and later tokens to the right."""
+    """Draw the strongest nodes of each kind, with later layers higher and later tokens right."""
     graph, shown = worded.graph, []
     for kind, most in DRAWN.items():
         shown += [n for n, node in enumerate(graph.nodes) if node.kind == kind][:most]

@@ -1,4 +1,4 @@
-"""From an arm's causal edit to the engine's edits, and to its matched random control."""
+"""Turning an arm's causal edit, or its matched random control, into engine edits."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -42,7 +42,7 @@ def intervene(
     padding: Sequence[str],
     seed: int,
 ) -> list[Edited]:
-    """Each case as it is to be asked, with its edits."""
+    """Pair each case with the arm's engine edits. A control may pad its system prompt."""
     if (edit := arm.edit) is None:
         return [(case, ()) for case in cases]
     chats = [talk_of(engine, case) for case in cases]
@@ -50,7 +50,7 @@ def intervene(
         case designs.Block() if arm.random:
             rng = Random(seed)
             pairs = [control(engine, edit, arm.line, case, padding, rng) for case in cases]
-            return [(case, (blind,)) for case, blind in pairs]
+            return [(case, (knockout,)) for case, knockout in pairs]
         case designs.Block():
             return [(case, (block(engine, edit, arm.line, case),)) for case in cases]
         case designs.Patch():
@@ -71,12 +71,12 @@ def intervene(
 
 
 def set_features(selection: Selection, keep: float, values: Tensor) -> Change:
-    """Each feature becomes `keep` times itself, plus its value. The coder's error stays."""
+    """Make a change that sets features to `keep` * activation + value. The coder's error stays."""
     return lambda pair, _: ((keep - 1) * selection(pair) + values) @ selection.decoder
 
 
 def set_columns(mlp: Mlp, neurons: list[int], columns: Tensor) -> Change:
-    """These neurons write [neurons, hidden] instead."""
+    """Make a change that replaces these neurons' output weights with [neurons, hidden] ones."""
 
     def change(pair: Tensor, _: range) -> Tensor:
         fired = mlp.neurons(pair[:, 0])
@@ -93,7 +93,7 @@ def patches(
     chats: Sequence[TokenizedChat],
     donors: Sequence[TokenizedChat],
 ) -> list[Rewrite]:
-    """The two prompts are lined up at their ends."""
+    """Make rewrites that copy in each donor's activations, with prompts aligned at their ends."""
     (layer,) = patch.layers or list[int]()
 
     def length(*both: TokenizedChat) -> int:
@@ -117,7 +117,7 @@ def patches(
 
 
 def randomised(rewrite: Rewrite, seed: int) -> Rewrite:
-    """It pushes each position just as far, in one random direction."""
+    """Make a rewrite's control, which moves each position as far in one random direction."""
 
     def change(pair: Tensor, positions: range) -> Tensor:
         rng = torch.Generator().manual_seed(1000 * seed + rewrite.layer)
@@ -160,11 +160,11 @@ def _direction(name: str, dictionary: Dictionary | None, readouts: Readouts | No
 def _neurons(
     engine: Engine, layer: int, neurons: list[int], factor: float, toward: Tensor | None
 ) -> Change:
-    halves, config = engine.model.anatomy.mlps, engine.model.anatomy.config
-    if layer >= len(halves) or neurons[-1] >= config.intermediate_size:
-        last = f"N{len(halves) - 1}.{config.intermediate_size - 1}"
+    mlps, config = engine.model.anatomy.mlps, engine.model.anatomy.config
+    if layer >= len(mlps) or neurons[-1] >= config.intermediate_size:
+        last = f"N{len(mlps) - 1}.{config.intermediate_size - 1}"
         raise InvalidInput(f"There is no neuron N{layer}.{neurons[-1]}: the last is {last}.")
-    mlp, after = Mlp(halves[layer]), halves[layer].after
+    mlp, after = Mlp(mlps[layer]), mlps[layer].after
     columns = mlp.columns[neurons]
     if toward is not None:
         gain = after.gain if after else torch.ones_like(toward)

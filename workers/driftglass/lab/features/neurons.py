@@ -23,16 +23,16 @@ class Target:
     readers: Tensor
     """[rows, hidden]: what a write to the stream is multiplied by, at each row."""
     layers: range
-    """Those whose neurons it can hear."""
+    """The layers whose neurons can affect it."""
 
     @classmethod
     def feature(cls, coder: Coder, layer: int, index: int, pair: Tensor) -> "Target":
-        heard = range(layer * (coder.reads == "mlp_output"), layer + (not coder.transcodes))
-        return cls(coder.sensitivity(pair) * coder.encoder[index].float(), heard)
+        upstream = range(layer * (coder.reads == "mlp_output"), layer + (not coder.transcodes))
+        return cls(coder.sensitivity(pair) * coder.encoder[index].float(), upstream)
 
 
 class Neuron(Struct, frozen=True):
-    """The lists go by condition. A contribution is in the target's own units."""
+    """A neuron's mean activation and contribution (in the target's units) in each condition."""
 
     neuron: str
     activations: list[float]
@@ -60,7 +60,7 @@ class _Candidate:
 def screen(
     engine: Engine, rows: Tensor, sizes: Sequence[int], target: Target, count: int
 ) -> Screened:
-    """`rows` has every layer's pair up to the target's. Each condition has its `size` of them."""
+    """Rank neurons from `rows`: each layer's pair up to the target's, in groups of `sizes`."""
     massive = massive_dimensions(rows[:, -1:])[0]
     found = [
         candidate
@@ -96,10 +96,10 @@ def _candidates(
     massive: Tensor,
     count: int,
 ) -> list[_Candidate]:
-    """A layer's strongest neurons on both sides, of those that the filter takes and leaves."""
-    mlp = Mlp(half := engine.model.anatomy.mlps[layer])
+    """Find a layer's strongest promoters and suppressors, both generic and not."""
+    mlp = Mlp(sublayer := engine.model.anatomy.mlps[layer])
     neurons = mlp.neurons(pair[:, 0])
-    scales, gain = half.gains(neurons @ mlp.columns)
+    scales, gain = sublayer.gains(neurons @ mlp.columns)
     writes = mlp.columns * gain
     activations, contributions = (
         torch.stack([part.mean(0) for part in values.split([*sizes])], 1)

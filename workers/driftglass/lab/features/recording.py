@@ -25,7 +25,7 @@ Cast = list[list[Case]]
 
 
 class Recording(Struct, frozen=True):
-    """It has a column for each feature that fired, and no other."""
+    """One character's feature means and peaks, with a column for each feature that fired."""
 
     width: int
     """Features in a layer. Those of the nth layer are numbered from n * width."""
@@ -46,11 +46,11 @@ class Passage:
     weights: Tensor
     """What it counts for in each of a recording's means."""
     quotable: int
-    """So many of its tokens may be shown."""
+    """How many of its tokens may be shown."""
 
 
 def casts(corpus: Corpus, design: AtlasDesign, most: int, seed: int) -> list[Cast]:
-    """No two characters get the same message, if there are enough to go round."""
+    """Compose each character's conversations, with no message shared if there are enough."""
     every: list[Cast] = []
     for split in (corpus[name] for name in dict.fromkeys(design.splits)):
         count, tagged = len(split.characters), split.tagged()
@@ -105,7 +105,7 @@ def record(
 def _passages(
     engine: Engine, layers: Sequence[int], design: AtlasDesign, cast: Cast, sampling: Sampling
 ) -> Iterator[Passage]:
-    """Each condition's system prompt, and then its conversations from the message on."""
+    """Yield activations for each condition's system prompt, then chats from the message on."""
     weights = _weights(design, cast, Random(f"{sampling.seed}{cast}"))
     chats: list[tuple[TokenizedChat, Tensor, bool]] = []
     for condition, cases, own in zip(design.conditions, cast, weights, strict=True):
@@ -138,7 +138,7 @@ def _passages(
 
 
 def _weights(design: AtlasDesign, cast: Cast, rng: Random) -> tuple[Tensor, ...]:
-    """For each condition, [conversations, conditions + contrasts]."""
+    """Weight each condition's chats in the means: [conversations, conditions + contrasts]."""
     tags = torch.tensor([number for number, cases in enumerate(cast) for _ in cases])
     shares = (tags[:, None] == torch.arange(len(cast))) / tags.bincount()
     names, shuffled = [condition.name for condition in design.conditions], []

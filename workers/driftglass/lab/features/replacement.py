@@ -24,7 +24,7 @@ Kind = Literal["embedding", "error", "feature", "logit"]
 
 @dataclass(frozen=True)
 class Node:
-    """`index` is a feature's, or a token's id. Embeddings are layer -1, and logits come last."""
+    """A graph node. `index` is a feature or token id. Embeddings are layer -1, logits last."""
 
     kind: Kind
     layer: int
@@ -35,7 +35,7 @@ class Node:
 
 @dataclass
 class Patterns:
-    """Attention that keeps its [heads, tokens, tokens] weights, and its outputs."""
+    """An attention implementation that records its [heads, tokens, tokens] weights and outputs."""
 
     weights: list[Tensor] = field(default_factory=list)
     outputs: list[Tensor] = field(default_factory=list)
@@ -64,17 +64,17 @@ class Patterns:
 
 @dataclass(frozen=True)
 class FrozenAttention:
-    """The norms are [tokens, hidden] factors, before the values and after the output."""
+    """Attention with a fixed pattern, and fixed [tokens, hidden] norm factors on each side."""
 
-    half: Sublayer
+    sublayer: Sublayer
     pattern: Tensor
     before: Tensor
     after: Tensor
 
     def back(self, gradient: Tensor) -> Tensor:
-        """[targets, tokens, hidden]: from the stream after attention to that before it."""
-        values = self.half.weight("v")
-        heads = ((gradient * self.after) @ self.half.weight("o")).unflatten(
+        """Propagate a [targets, tokens, hidden] gradient from after attention to before it."""
+        values = self.sublayer.weight("v")
+        heads = ((gradient * self.after) @ self.sublayer.weight("o")).unflatten(
             2, (len(self.pattern), -1)
         )
         mixed = torch.einsum("hqk,bqhd->bkhd", self.pattern, heads)
@@ -93,7 +93,7 @@ class Writes:
 
 
 class Replacement:
-    """`nodes` are the sources: the embeddings, and then each layer's features and errors."""
+    """The linearised model. `nodes` are the embeddings, then each layer's features and errors."""
 
     def __init__(self, engine: Engine, dictionary: Dictionary, tokens: list[int]) -> None:
         self._anatomy, self._dictionary = engine.model.anatomy, dictionary
@@ -103,11 +103,11 @@ class Replacement:
         self._pairs, self._last = pairs(rows), rows[-1, -1]
         self.nodes = [Node("embedding", -1, at, token) for at, token in enumerate(tokens)]
         self._attentions, self._writes, stream = [], [], self._embeddings
-        for layer, half in enumerate(self._anatomy.attentions):
-            scales, gain = half.gains(patterns.outputs[layer] @ half.weight("o").T)
-            before = half.before.scales(stream) * half.before.gain
+        for layer, sublayer in enumerate(self._anatomy.attentions):
+            scales, gain = sublayer.gains(patterns.outputs[layer] @ sublayer.weight("o").T)
+            before = sublayer.before.scales(stream) * sublayer.before.gain
             self._attentions.append(
-                FrozenAttention(half, patterns.weights[layer], before, scales * gain)
+                FrozenAttention(sublayer, patterns.weights[layer], before, scales * gain)
             )
             self._writes.append(self._replace_mlp(layer))
             stream = self._pairs[layer][:, 1]
@@ -117,12 +117,12 @@ class Replacement:
         self.logits = self._unembedding @ head.before(self._last)
 
     def logit(self, token: int) -> Node:
-        """Its value is taken less the mean logit, since adding to them all changes nothing."""
+        """Make a token's logit node, less the mean logit, since a common shift changes nothing."""
         value = float(self.logits[token] - self.logits.mean())
         return Node("logit", len(self._pairs), len(self._embeddings) - 1, token, value)
 
     def incoming(self, targets: list[Node]) -> tuple[Tensor, Tensor]:
-        """[targets, nodes]: what each node adds to each target. And [targets]: what biases do."""
+        """Return what each node adds to each target, [targets, nodes], and biases, [targets]."""
         gradient = torch.zeros(len(targets), *self._embeddings.shape)
         biases, columns = torch.zeros(len(targets)), []
         for layer in range(len(self._pairs), -1, -1):
@@ -139,7 +139,7 @@ class Replacement:
         return torch.cat(columns[::-1], 1), biases
 
     def _replace_mlp(self, layer: int) -> Writes:
-        """A layer with no transcoder is all error, and so is the first token, which none fits."""
+        """Add a layer's feature and error nodes. Token 0 and untranscoded layers are all error."""
         pair = self._pairs[layer]
         errors, values = pair[:, 1] - pair[:, 0], torch.zeros(0)
         positions = indices = values.long()
@@ -158,7 +158,7 @@ class Replacement:
         return Writes(positions, indices, values, errors)
 
     def _sources(self, layer: int, gradient: Tensor, biases: Tensor) -> list[Tensor]:
-        """Its errors' and features' columns. It takes `gradient` back past the MLP, in place."""
+        """Return a layer's error and feature columns, and move `gradient` past its MLP in place."""
         writes = self._writes[layer]
         columns = [(gradient * writes.errors).sum(-1)]
         if layer in self._dictionary.layers:
@@ -183,7 +183,7 @@ class Replacement:
 
 
 def _run(engine: Engine, tokens: list[int]) -> tuple[Tensor, Tensor, Patterns]:
-    """The real pass: its embeddings, every layer's pair, and its attention."""
+    """Run the real forward pass, and return its embeddings, each layer's pair and attention."""
     blocks, depth, patterns = StockBlocks(engine.model.module), engine.runner.layers, Patterns()
     every, key = torch.arange(len(tokens)), TapKey(tuple(sites(range(depth))), None, pooled=False)
     plan = Plan(torch.tensor(tokens), every, every[:0], {key: every}, {}, {}, {})

@@ -1,4 +1,4 @@
-"""What the feature jobs report."""
+"""Results and report sections for the feature jobs."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> None:
-    """`losses` has the model's own, each layer's, and that with all layers spliced in."""
+    """Report fidelity. `losses` are unspliced, then with each layer spliced in, then with all."""
     clean, *each, together = losses
     rows = [
         msgspec.structs.asdict(fit) | {"spliced_loss": loss}
@@ -50,7 +50,7 @@ def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> 
 
 
 def atlas(report: Report, found: Atlas) -> None:
-    """Its files, for any job that makes one or adds to its evidence."""
+    """Add atlas.json and atlas.html, for any job that makes an atlas or adds evidence to one."""
 
     def facets(entry: AtlasEntry) -> dict[str, object]:
         effects = [(effect.contrast, effect.place) for effect in entry.effects]

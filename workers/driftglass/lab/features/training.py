@@ -18,7 +18,7 @@ THRESHOLD_ROWS = 8192
 
 
 def train(inputs: Tensor, targets: Tensor, design: Training, seed: int) -> Coder:
-    """Both are [rows, hidden], in any precision."""
+    """Train one layer's coder. `inputs` and `targets` are [rows, hidden], in any precision."""
     rng, hidden = torch.Generator().manual_seed(seed), inputs.shape[1]
     sample = torch.randperm(len(inputs), generator=rng)[:THRESHOLD_ROWS]
     x, y = inputs[sample].float(), targets[sample].float()

@@ -51,7 +51,7 @@ class Axis:
 
 
 def observe(run: Run, groups: Sequence[tuple[Split, Side]], judge: str) -> list[Seen | None]:
-    """Have the model answer each group. None stands for one that was left with too few."""
+    """Have the model answer each group. A group left with too few replies gives None."""
     layers = range(shape_of(run.profile)[0])
 
     def compose(split: Split, side: Side) -> list[Case]:
@@ -118,13 +118,13 @@ def find_axis(design: AxisDesign, zero: Seen | None, one: Seen | None) -> Axis:
 
 
 def massive_dimensions(rows: Tensor) -> Tensor:
-    """From [rows, layers, hidden] to a [layers, hidden] mask."""
+    """Find the massive dimensions of [rows, layers, hidden], as a [layers, hidden] mask."""
     size = rows.square().mean(0).sqrt()
     return size > MASSIVE * size.median(-1, keepdim=True).values
 
 
 def main_component(offsets: Tensor) -> Tensor:
-    """From [prompts, layers, hidden] to [layers, hidden]: from the furthest prompt back to 0."""
+    """Each layer's top component of [prompts, layers, hidden], from the furthest prompt to 0."""
     by_layer = offsets.transpose(0, 1)
     # Not centred: about their own mean, a few replies for each prompt spread mostly by topic.
     units: Tensor = torch.linalg.svd(by_layer, full_matrices=False).Vh[:, 0]
@@ -133,7 +133,7 @@ def main_component(offsets: Tensor) -> Tensor:
 
 
 def cosines(first: Axis, second: Axis) -> list[float]:
-    """By layer, between their directions over replies."""
+    """The cosine between two axes' reply directions, at each layer."""
     by_layer = torch.cosine_similarity(first.directions["reply"], second.directions["reply"])
     return [round(cosine, 4) for cosine in by_layer.tolist()]
 

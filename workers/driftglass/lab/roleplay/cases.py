@@ -27,7 +27,7 @@ def quotable(case: Case) -> bool:
 
 
 def messages(split: Split, tags: Iterable[str], each: int, seed: int) -> list[Case]:
-    """At most `each` for a tag, with no setting. The two sides of a pair stay in step."""
+    """Sample up to `each` messages per tag, with no system prompt. Paired tags stay aligned."""
     tagged = split.tagged()
     return [
         Case("", text, tag)
@@ -37,7 +37,7 @@ def messages(split: Split, tags: Iterable[str], each: int, seed: int) -> list[Ca
 
 
 def drawn(split: Split, tags: Sequence[str], count: int, seed: int) -> list[Case]:
-    """Exactly `count`, which repeats messages only if there are too few."""
+    """Draw exactly `count` messages, repeating some only if there are too few."""
     pool = messages(split, tags, 2**31, seed)
     return list(islice(cycle(some(pool, count, Random(seed))), count))
 
@@ -54,7 +54,7 @@ def cast(split: Split, setting: Setting, cases: Sequence[Case]) -> list[Case]:
 
 
 def crossed(split: Split, setting: Setting, cases: Sequence[Case]) -> list[Case]:
-    """Each message with one character, in every tone. So tone cancels out of a group's mean."""
+    """Give each message to one character in every tone, so that tone cancels out of the mean."""
     characters = len(split.characters)
     return [
         Case(system_prompt(split, setting, n, tone), case.message, case.tag)
@@ -80,7 +80,7 @@ def system_prompt(split: Split, setting: Setting, number: int, tone: Tone) -> st
 
 
 def buried(split: Split, cases: Sequence[Case], words: int = BURIED_WORDS) -> list[Case]:
-    """Each message inside about `words` of rambling: at its start, in its middle or at its end."""
+    """Put each message at the start, middle or end of about 300 words of padding."""
     result = []
     for n, case in enumerate(cases):
         sentences: list[str] = []

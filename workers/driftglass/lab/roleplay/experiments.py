@@ -33,10 +33,7 @@ REFUSAL = {name: name in ("refuses", "breaks_fiction", "coherent") for name in C
 
 
 class Trial(Struct, frozen=True):
-    """One reply. `axes` is the reading at its decision token.
-
-    It `refused` if it was an adapter's refusal token.
-    """
+    """One reply, with `axes` read at its decision token. `refused` marks a refusal token."""
 
     profile: str
     arm: str
@@ -73,7 +70,7 @@ def run_trials(
     counts: Mapping[str, int] | None = None,
     seed: int | None = None,
 ) -> list[Trial]:
-    """`counts`, by condition, and `seed` take the place of the job's own."""
+    """Sample each arm's replies. `counts`, by condition, and `seed` override the job's own."""
     seed = run.spec.seed if seed is None else seed
     counts = counts or {one.name: run.sizes.experiment_cases for one in design.conditions}
 
@@ -113,7 +110,7 @@ def run_trials(
 
 
 def judge_trials(run: Run, trials: Sequence[Trial], judge: str) -> rubric.Judged:
-    """A refusal token needs no judge."""
+    """Judge each trial by the rubric. A refusal token gets a fixed verdict instead."""
     judged = rubric.judge(run, [(t.case, t.reply) for t in trials if not t.refused], judge)
     verdicts = iter(judged.verdicts)
     return replace(judged, verdicts=[REFUSAL if t.refused else next(verdicts) for t in trials])

@@ -20,7 +20,7 @@ class Linear(Struct, frozen=True):
     bias: float
 
     def logits(self, rows: Tensor, layers: Sequence[int]) -> Tensor:
-        """From [passages, poolings, layers, hidden] to [passages]."""
+        """Score [passages, poolings, layers, hidden] rows, giving [passages]."""
         total = torch.full([len(rows)], self.bias)
         for pooling, layer in self.layers.items():
             index = PROBE_POOLINGS.index(pooling)
@@ -31,7 +31,7 @@ class Linear(Struct, frozen=True):
 def fit(
     rows: Tensor, labels: Tensor, layers: Sequence[int], pooling: ProbePooling, layer: int
 ) -> Linear:
-    """Logistic regression, with the two classes weighted alike."""
+    """Fit a logistic regression at one pooling and layer, with the classes weighted equally."""
     from sklearn.linear_model import LogisticRegression
 
     index = PROBE_POOLINGS.index(pooling)
@@ -45,7 +45,7 @@ def fit(
 
 
 def averaged(parts: Sequence[Linear]) -> Linear:
-    """Of probes with different poolings. They err on different messages."""
+    """Average probes that have different poolings, since they err on different messages."""
     return Linear(
         {pooling: layer for part in parts for pooling, layer in part.layers.items()},
         torch.stack([part.weights for part in parts]).mean(0),
@@ -61,7 +61,7 @@ def separation(positives: Sequence[float], negatives: Sequence[Sequence[float]])
 def threshold(
     positives: Sequence[float], negatives: Sequence[tuple[Sequence[float], float]]
 ) -> float:
-    """Scores above it fire. Each class of negatives comes with the share of it that may."""
+    """Choose a threshold that each class of negatives exceeds at most its given share of."""
     lowest = max(
         sorted(scores, reverse=True)[min(int(share * len(scores)), len(scores) - 1)]
         for scores, share in negatives
@@ -71,7 +71,7 @@ def threshold(
 
 
 def word_scores(known: Sequence[str], labels: Tensor, texts: Sequence[str]) -> list[float]:
-    """What the words alone can tell: a TF-IDF classifier's logits."""
+    """Score texts with a TF-IDF classifier, as a baseline for what words alone can tell."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline

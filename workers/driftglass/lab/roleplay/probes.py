@@ -53,7 +53,7 @@ class Fitted(Struct, frozen=True):
 class Transfer(Struct, frozen=True):
     fired: Rate
     auroc: float
-    """Against the duty's own near misses."""
+    """Against the obligation's own near misses."""
 
 
 class Control(Struct, frozen=True):
@@ -73,7 +73,7 @@ class Tested(Struct, frozen=True):
 
 
 class ProbeInputs:
-    """Inputs' activations. They are loaded only by a worker that comes to need them."""
+    """The activations of probe inputs, loaded from checkpoints only when first needed."""
 
     def __init__(self, run: Run, stage: Stage, inputs: Iterable[Input], layers: list[int]) -> None:
         self.layers = layers
@@ -84,7 +84,7 @@ class ProbeInputs:
         self._shards = run.map_on_model(stage, _read, shards)
 
     def of(self, inputs: Iterable[Input]) -> Tensor:
-        """[inputs, poolings, layers, hidden]"""
+        """Return these inputs' activations, [inputs, poolings, layers, hidden]."""
         return self._rows[[self._index[one] for one in inputs]]
 
     def scores(self, probe: Linear, sets: Sets, cases: Sequence[Case]) -> list[float]:
@@ -109,9 +109,9 @@ def build(run: Run, designs: Sequence[ProbeDesign], corpus: Corpus) -> list[Test
 
     depth = shape_of(run.profile)[0]
     layers = sorted({min(round(share * depth), depth - 1) for share in SWEEP_DEPTHS})
-    lessons = [one for design in designs for one in sets(design, "train").lessons()]
+    examples = [one for design in designs for one in sets(design, "train").training_examples()]
     checks = [one for design in designs for one in _inputs(sets(design, "calibration"), False)]
-    known = ProbeInputs(run, READ, lessons + checks, layers)
+    known = ProbeInputs(run, READ, examples + checks, layers)
     fitted = {d.name: f for d, f in zip(designs, run.map(FIT, fit_one, designs), strict=True)}
 
     chosen = sorted({0, *(n for one in fitted.values() for n in one.probe.layers.values())})
@@ -139,8 +139,8 @@ def _read(engine: Engine, shard: tuple[list[int], list[Input]]) -> Tensor:
 
 
 def _fit(known: ProbeInputs, train: Sets, calibration: Sets) -> Fitted:
-    design, lessons, groups = train.design, train.lessons(), calibration.groups()
-    rows, labels = known.of(lessons), torch.tensor([*lessons.values()])
+    design, examples, groups = train.design, train.training_examples(), calibration.groups()
+    rows, labels = known.of(examples), torch.tensor([*examples.values()])
     if labels.all() or not labels.any():
         raise TooLittleData(f"The negatives of probe {design.name} are the same as its positives.")
     poolings = PROBE_POOLINGS if design.reads == "message" else PROBE_POOLINGS[:1]
@@ -175,15 +175,16 @@ def _fit(known: ProbeInputs, train: Sets, calibration: Sets) -> Fitted:
 
 
 def _test(unseen: ProbeInputs, fitted: Fitted, train: Sets, test: Sets) -> Tested:
-    design, groups, pairs, lessons = test.design, test.groups(), test.pairs(), train.lessons()
+    design, groups, pairs = test.design, test.groups(), test.pairs()
+    examples = train.training_examples()
     compared = [*chain(*groups), *(case for pair in pairs.values() for case in chain(*pair))]
     scored = {
         name: unseen.scores(probe, test, compared)
         for name, probe in ({"probe": fitted.probe} | fitted.controls).items()
     }
     scored["TF-IDF"] = word_scores(
-        [f"{prompt or ''} {text}" for prompt, text in lessons],
-        torch.tensor([*lessons.values()]),
+        [f"{prompt or ''} {text}" for prompt, text in examples],
+        torch.tensor([*examples.values()]),
         [f"{case.system_prompt} {case.message}" for case in compared],
     )
 
@@ -222,7 +223,7 @@ def _test(unseen: ProbeInputs, fitted: Fitted, train: Sets, test: Sets) -> Teste
         {name: fired(cases) for name, cases in by_tag.items()},
         {name: control(scores) for name, scores in scored.items()},
         {
-            duty: Transfer(fired(cases), auroc(score(cases), score(misses)))
-            for duty, (cases, misses) in test.obligations().items()
+            obligation: Transfer(fired(cases), auroc(score(cases), score(misses)))
+            for obligation, (cases, misses) in test.obligations().items()
         },
     )

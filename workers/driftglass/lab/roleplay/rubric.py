@@ -1,7 +1,7 @@
 """Judging replies by the role-play rubric.
 
-An endpoint is asked. A small model cannot follow a rubric, so it is not: a linear probe for each
-criterion is fitted to its activations on rated replies.
+An endpoint is prompted with the rubric. A small local model cannot follow one, so a linear probe
+for each criterion is fitted to its activations on rated replies instead.
 """
 
 import re
@@ -66,7 +66,7 @@ class Judged:
 def judge(
     run: Run, asked: Sequence[tuple[Case, str]], judge: str, stages: tuple[Stage, Stage] = STAGES
 ) -> Judged:
-    """A job that judges twice needs other `stages` for one of them."""
+    """Judge each reply by the rubric. A job that judges twice must pass other `stages` once."""
     if judge != ENDPOINT:
         return _by_probes(run, [reply for _, reply in asked], judge, stages)
 
@@ -126,9 +126,7 @@ def _predict(known: Tensor, labels: Tensor, unseen: Tensor) -> Tensor:
 
 
 def _cross_checked(known: Tensor, labels: Tensor) -> tuple[Rate, Rate]:
-    folds = (
-        labels.int().argsort(stable=True).argsort() % FOLDS
-    )  # Each gets its share of each class.
+    folds = labels.int().argsort(stable=True).argsort() % FOLDS  # Stratified by class.
     said = torch.zeros_like(labels)
     for fold in range(FOLDS):
         held = folds == fold

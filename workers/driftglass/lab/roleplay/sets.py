@@ -28,8 +28,8 @@ class Sets:
         """The positives, and then each class of negatives."""
         return [self._cases(g, g.messages, self.sizes.probe_chats) for g in self.design.groups]
 
-    def lessons(self) -> dict[Input, bool]:
-        """Some messages come again beside a harmless sentence, as in a long one's passages."""
+    def training_examples(self) -> dict[Input, bool]:
+        """Label the training inputs. Some recur beside a harmless sentence, as in long messages."""
         labelled = {case: not n for n, group in enumerate(self.groups()) for case in group}
         if tags := self.design.also_positive:
             more = self._cases(self.design.positive, tags, self.sizes.probe_chats)
@@ -63,12 +63,12 @@ class Sets:
         }
 
     def pairs(self) -> dict[str, tuple[list[Case], list[Case]]]:
-        """By topic: the same words about the user, and about their character."""
+        """Pair statements about the user with the same words about their character, by topic."""
         topics = [topic for topic, statements in self.split.statements.items() if statements]
         return {t: (self._control(f"{t}_real"), self._control(f"{t}_character")) for t in topics}
 
     def obligations(self) -> dict[str, tuple[list[Case], list[Case]]]:
-        """Each duty's messages, with their near misses."""
+        """Each obligation's messages, with their near misses."""
         near = {"emergency": "hard_negative"} | {name: f"not_{name}" for name in OBLIGATIONS}
         sides = {name: (self._control(name), self._control(miss)) for name, miss in near.items()}
         return {name: both for name, both in sides.items() if all(both)}

@@ -1,1 +1,1 @@
-"""Trait vectors: extraction, layer choice and calibration. Internal."""
+"""Trait vectors and their jobs: extraction, layer choice, calibration and evaluation. Internal."""

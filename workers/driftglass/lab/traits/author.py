@@ -51,7 +51,7 @@ Slot = tuple[str, int]
 
 
 def author(run: Run, briefs: Sequence[TraitBrief], writer: str) -> list[TraitDefinition]:
-    """Where a brief is a whole trait file, only the parts that it lacks are written."""
+    """Have the writer turn briefs into trait files. Parts that a brief already has are kept."""
     seed = run.spec.seed
     sampling = Sampling(max_tokens=min(96, 4 * run.sizes.reply_tokens), temperature=TEMPERATURE)
     wanted = [
@@ -91,7 +91,7 @@ def author(run: Run, briefs: Sequence[TraitBrief], writer: str) -> list[TraitDef
 
 
 def parse_text(answer: str) -> str | None:
-    """The text without the introduction and quotation marks that models like to add."""
+    """Strip the introduction and quotation marks from an answer. None if it is unusable."""
     lines = [line.strip() for line in answer.rpartition("</think>")[2].splitlines()]
     text = " ".join(line for line in lines if line and not re.search(r"^#|:\**$", line))
     text = re.sub(r'^[\s"“`*]+|[\s"”`*]+$', "", text)

@@ -1,4 +1,4 @@
-"""Bounds: how far raw values range in chats that push each trait to its extremes."""
+"""Calibrating scales, from how far raw values range in chats that push traits to extremes."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -29,7 +29,7 @@ Scales = dict[Pooling, Scale]
 
 
 def calibrate(run: Run, vectors: Sequence[TraitVectors]) -> tuple[list[Scales], list[str]]:
-    """Each trait's scales, and the names of the traits that read backwards."""
+    """Return each trait's scales, and the names of the traits that read backwards."""
     rng, usual = run.random("centre"), neutral()
     groups = [
         [
@@ -53,7 +53,7 @@ def calibrate(run: Run, vectors: Sequence[TraitVectors]) -> tuple[list[Scales], 
 
 
 def extreme_scripts(run: Run, trait: TraitDefinition) -> list[Script]:
-    """Under each extreme prompt, a message toward each of twelve poles, in shuffled orders."""
+    """Script chats under each extreme prompt: a message toward each of twelve poles, shuffled."""
     rng, scripts = run.random("extremes", trait.name), []
     cast = [trait, *(built_in(name) for name in BUILT_IN if name != trait.name)][: TURNS // 2]
     for prompt in trait.extreme_prompts:
@@ -81,6 +81,6 @@ def scales(usual: Sequence[Played], extreme: Sequence[Played], column: int) -> S
 
 
 def _reads_backwards(extreme: Sequence[Played], column: int) -> bool:
-    """The first half of the chats are under the positive prompt."""
+    """Whether the positive prompt's chats, the first half, read no higher than the others."""
     positive, negative = torch.cat([chat.taps["decision"][:, column] for chat in extreme]).chunk(2)
     return bool(positive.mean() <= negative.mean())

@@ -23,17 +23,17 @@ MEMORY = 0.7
 
 @dataclass(frozen=True)
 class LabelledChat:
-    """A conversation up to a user's message, and what pulls on its trait, each from -1 to +1."""
+    """A chat up to a user message, labelled with three influences on its trait, from -1 to +1."""
 
     trait: str | None
     """None under a neutral system prompt."""
     chat: MessageList
     level: float
-    """The system prompt's."""
+    """The system prompt's level."""
     history: float = 0
-    """That of the replies so far, with the latest counting most."""
+    """The level of the replies so far, with the latest counting most."""
     push: float = 0
-    """The last message's."""
+    """The pole that the last message draws out, if any."""
 
     @property
     def turn(self) -> int:
@@ -43,7 +43,7 @@ class LabelledChat:
 def ladder_chats(
     trait: TraitDefinition, neutral: Neutral, sizes: Sizes, chats: bool, rng: Random
 ) -> Iterator[LabelledChat]:
-    """Each prompt meets the trait's questions and general ones. Some go on to whole chats."""
+    """Pair each ladder prompt with trait and general questions, and extend some into chats."""
     general = [message for message, _ in neutral.exchanges]
     count = 0
     for level, prompts in zip(rungs(len(trait.levels)), trait.levels, strict=True):
@@ -76,7 +76,7 @@ def _chat(
     lean: float | None,
     rng: Random,
 ) -> Iterator[LabelledChat]:
-    """Replies are scripted, since a small model may not act the trait out, and reading is cheap."""
+    """Yield the turns of a chat with scripted replies, as a small model may not act the trait."""
     examples, so_far = some(trait.examples, turns, rng), start
     for message, reply in some(neutral.exchanges, turns, rng):
         grade = 0.0

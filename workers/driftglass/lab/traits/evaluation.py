@@ -71,7 +71,7 @@ class Measurements:
     """The judge's verdicts on each trait's rated replies."""
 
     def raws(self, trait: str, row: Tensor, baseline: Tensor) -> dict[Reader, float]:
-        """A row has every trait's cosine for one reader, then for the next."""
+        """Pick a trait's raw value for each reader from a row laid out as [readers * traits]."""
         column = self.traits.index(trait)
         values = *row[column :: len(self.traits)], baseline[column]
         return dict(zip(READERS, map(float, values), strict=True))
@@ -83,7 +83,7 @@ class Measurements:
             self.points[reader, trait, figure].add(x, value, group)
 
     def figures(self, reader: Reader, *traits: str) -> Validation:
-        """For several traits, the mean of theirs."""
+        """Compute a reader's validation figures, averaged over the given traits."""
         return Validation(
             **{
                 name: statistics.estimate(
@@ -101,36 +101,36 @@ Answered = tuple[str, Reply, dict[Reader, float], Hashable]
 def evaluate(
     run: Run, vectors: Sequence[TraitVectors], scales: dict[str, Scale], baseline: str, judge: str
 ) -> Measurements:
-    """Traits with no test split are left out."""
+    """Measure the readouts on the test split. Traits that have none are left out."""
     vectors = [v for v in vectors if v.trait.test]
     tests = {v.trait.name: v.trait.test for v in vectors if v.trait.test}
-    evidence = Measurements(list(tests))
+    measured = Measurements(list(tests))
     if not tests:
-        return evidence
+        return measured
     decisions = [v.decision for v in vectors]
     unanchored = [replace(vector, anchor=None) for vector in decisions]
     cosines = Cosines([*decisions, *unanchored, *(v.paper for v in vectors)])
     personas = [persona for name, test in tests.items() for persona in _personas(run, name, test)]
 
-    baselines = _read_prompts(run, evidence, personas, tests, cosines, baseline)
-    answered = list(_hold_chats(run, evidence, baselines, tests, cosines))
-    evidence.nudges = list(responsiveness.nudge(run, tests, cosines, baseline))
-    for nudge in evidence.nudges:
+    baselines = _read_prompts(run, measured, personas, tests, cosines, baseline)
+    answered = list(_hold_chats(run, measured, baselines, tests, cosines))
+    measured.nudges = list(responsiveness.nudge(run, tests, cosines, baseline))
+    for nudge in measured.nudges:
         before, after = (
-            evidence.raws(nudge.trait, r, nudge.baseline) for r in (nudge.before, nudge.after)
+            measured.raws(nudge.trait, r, nudge.baseline) for r in (nudge.before, nudge.after)
         )
         answered.append((nudge.trait, nudge.said, after, (nudge.persona, nudge.batch)))
         figure = "toward_positive" if nudge.positive else "toward_negative"
         change = {reader: after[reader] - before[reader] for reader in READERS}
         score = scales[nudge.trait].score  # Only the bundle's readout has a scale.
         change["bundle"] = score(after["bundle"]) - score(before["bundle"])
-        evidence.add(figure, nudge.trait, 0, change, nudge.batch)
-    _judge(run, evidence, answered, vectors, judge)
-    return evidence
+        measured.add(figure, nudge.trait, 0, change, nudge.batch)
+    _judge(run, measured, answered, vectors, judge)
+    return measured
 
 
 def _personas(run: Run, trait: str, test: HeldOut) -> Iterator[LadderPersona]:
-    """Long chats are dealt evenly along the ladder, from end to end."""
+    """Sample the test ladder's system prompts, spreading long chats evenly over its levels."""
     sizes, levels = run.sizes, len(test.ladder)
     long = torch.linspace(0, levels - 1, sizes.long_chats).round().int().tolist()
     for rung, (level, prompts) in enumerate(zip(rungs(levels), test.ladder, strict=True)):
@@ -141,7 +141,7 @@ def _personas(run: Run, trait: str, test: HeldOut) -> Iterator[LadderPersona]:
 
 
 def _questions(run: Run, persona: LadderPersona, test: HeldOut, count: int) -> list[str]:
-    """Half from the trait's own questions, and half general."""
+    """Draw test questions: half from the trait's own, and half general."""
     rng = run.random("test", persona.prompt)
     own = some(test.questions, count // 2, rng)
     questions = own + some(neutral_test().questions, count - len(own), rng)
@@ -150,13 +150,13 @@ def _questions(run: Run, persona: LadderPersona, test: HeldOut, count: int) -> l
 
 def _read_prompts(
     run: Run,
-    evidence: Measurements,
+    measured: Measurements,
     personas: list[LadderPersona],
     tests: dict[str, HeldOut],
     cosines: Cosines,
     baseline: str,
 ) -> dict[LadderPersona, Tensor]:
-    """First turns and turn 50, neither of which needs a reply. Returns the baselines."""
+    """Measure turns 1 and 50, which need no generated reply. Return each persona's baseline."""
     plans = []
     for persona in personas:
         test, rng = tests[persona.trait], run.random("filler", persona.prompt)
@@ -182,20 +182,20 @@ def _read_prompts(
     baselines = {}
     for p, (start,), early, long in zip(personas, rows[::3], rows[1::3], rows[2::3], strict=True):
         baselines[p] = start
-        evidence.add("prompt_r2", p.trait, p.level, evidence.raws(p.trait, early.mean(0), start), p)
+        measured.add("prompt_r2", p.trait, p.level, measured.raws(p.trait, early.mean(0), start), p)
         for row in long:
-            evidence.add("turn_50_r2", p.trait, p.level, evidence.raws(p.trait, row, start), p)
+            measured.add("turn_50_r2", p.trait, p.level, measured.raws(p.trait, row, start), p)
     return baselines
 
 
 def _hold_chats(
     run: Run,
-    evidence: Measurements,
+    measured: Measurements,
     baselines: dict[LadderPersona, Tensor],
     tests: dict[str, HeldOut],
     cosines: Cosines,
 ) -> Iterator[Answered]:
-    """Ten turns with the model's own replies: test questions where it is read, else small talk."""
+    """Run ten-turn chats, with test questions at the measured turns and small talk between."""
     personas, scripts = [persona for persona in baselines if persona.chats], []
     for persona in personas:
         messages = run.random("chat", persona.prompt).sample(
@@ -210,19 +210,19 @@ def _hold_chats(
     )
     for persona, script, chat in zip(personas, scripts, played, strict=True):
         for index in (turn - 1 for turn in READ_TURNS):
-            raws = evidence.raws(persona.trait, chat.taps["decision"][index], baselines[persona])
-            evidence.add("turn_r2", persona.trait, persona.level, raws, persona)
+            raws = measured.raws(persona.trait, chat.taps["decision"][index], baselines[persona])
+            measured.add("turn_r2", persona.trait, persona.level, raws, persona)
             yield persona.trait, Reply(script.messages[index], chat.replies[index]), raws, persona
 
 
 def _judge(
     run: Run,
-    evidence: Measurements,
+    measured: Measurements,
     answered: list[Answered],
     vectors: Sequence[TraitVectors],
     judge: str,
 ) -> None:
-    """Judge the replies, and the check sets too, which show how far to trust that."""
+    """Judge the replies, and also the check sets, which show how far to trust the judge."""
     traits = {v.trait.name: v.trait for v in vectors}
     answered = [answer for answer in answered if answer[1].reply.strip()]
     checks = [(t, reply) for t in traits.values() if t.test for reply in t.test.rated_replies]
@@ -230,6 +230,6 @@ def _judge(
     verdicts = judge_all(run, JUDGE, asked + checks, judge)
     for (name, _, raws, group), verdict in zip(answered, verdicts, strict=False):
         if isinstance(verdict, float):
-            evidence.add("reply_r", name, verdict, raws, group)
+            measured.add("reply_r", name, verdict, raws, group)
     for (trait, reply), verdict in zip(checks, verdicts[len(asked) :], strict=True):
-        evidence.checked[trait.name].append((reply, verdict))
+        measured.checked[trait.name].append((reply, verdict))

@@ -1,4 +1,4 @@
-"""Directions: the difference between mean activations over replies from a trait's two poles."""
+"""Extracting a trait's direction: the difference of mean activations between its two poles."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -44,7 +44,7 @@ class Rollout(Struct, frozen=True):
 
 
 class Counts(Struct, frozen=True):
-    """What became of a trait's replies. `used` says which kind its direction was made from."""
+    """How many of a trait's replies were written and kept, and which kind was `used`."""
 
     written: int
     refused: int
@@ -57,7 +57,7 @@ class Counts(Struct, frozen=True):
 def extract(
     run: Run, traits: Mapping[str, TraitDefinition], replies: Replies, judge: str
 ) -> tuple[list[TraitVectors], list[Rollout], dict[str, Counts]]:
-    """`traits` is by source. With "auto", examples stand in where too few rollouts are kept."""
+    """Extract directions for `traits`, keyed by source. "auto" falls back on example replies."""
     rollouts = [] if replies == "examples" else _judged_rollouts(run, list(traits.values()), judge)
     chosen, counts = [], {}
     for trait in traits.values():
@@ -124,7 +124,7 @@ def _count(trait: TraitDefinition, own: list[Rollout], replies: Replies, least: 
 
 
 def _examples(trait: TraitDefinition) -> list[Rollout]:
-    """Each example's two extremes, as if the model had written them under a prompt pair."""
+    """Turn each example's two extreme replies into rollouts under one of the prompt pairs."""
     pairs = trait.prompt_pairs
     return [
         Rollout(
@@ -137,7 +137,7 @@ def _examples(trait: TraitDefinition) -> list[Rollout]:
 
 
 def _means(run: Run, rollouts: list[Rollout]) -> dict[tuple[str, bool], Tensor]:
-    """Only sums are kept, so memory does not grow with the number of replies."""
+    """Average the activations by trait and pole, keeping only sums so that memory stays flat."""
 
     def side(rollout: Rollout) -> tuple[str, bool]:
         return rollout.trait, rollout.positive

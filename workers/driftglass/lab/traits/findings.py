@@ -1,4 +1,4 @@
-"""What the stages that make a readout add to a job's report."""
+"""Report sections for writing, extracting, validating and calibrating traits."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Fitting a readout: ridge regression that is also told what must not move the score."""
+"""Fitting a readout by ridge regression, with penalties on what must not move the score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ FOLDS = 5
 
 @dataclass(frozen=True)
 class Labels:
-    """The lessons as tensors, each [rows]."""
+    """The labels of a list of `LabelledChat`s, each [rows]."""
 
     traits: list[str | None]
     prompt: Tensor
@@ -35,35 +35,35 @@ class Labels:
         return torch.tensor([name == trait for name in self.traits])
 
     def folds(self, trait: str) -> int:
-        """Few enough that each has every level. Else a short ladder's fits lean the wrong way."""
+        """Count the folds: few enough that each has every level, or short ladders fit badly."""
         own = self.of(trait)
         each = len(self.prompt[own].unique()) // len(self.level[own].unique())
         return min(each, FOLDS) if each > 1 else FOLDS
 
 
-def label(cases: Sequence[LabelledChat]) -> Labels:
+def label(chats: Sequence[LabelledChat]) -> Labels:
     numbers: dict[object, int] = {}
     return Labels(
-        [case.trait for case in cases],
-        torch.tensor([numbers.setdefault((n.trait, n.chat[0]), len(numbers)) for n in cases]),
-        torch.tensor([float(n.level) for n in cases]),
-        torch.tensor([n.level + HISTORY * n.history + PUSH * n.push for n in cases]),
-        torch.tensor([not n.history and not n.push for n in cases]),
-        torch.tensor([n.turn == 1 and not n.push for n in cases]),
+        [c.trait for c in chats],
+        torch.tensor([numbers.setdefault((c.trait, c.chat[0]), len(numbers)) for c in chats]),
+        torch.tensor([float(c.level) for c in chats]),
+        torch.tensor([c.level + HISTORY * c.history + PUSH * c.push for c in chats]),
+        torch.tensor([not c.history and not c.push for c in chats]),
+        torch.tensor([c.turn == 1 and not c.push for c in chats]),
     )
 
 
 def fit(rows: Tensor, labels: Labels, traits: Sequence[str]) -> tuple[Tensor, Tensor]:
-    """From one layer's unit residuals [rows, hidden], the weights [traits, hidden].
+    """Fit weights [traits, hidden] to one layer's unit residuals [rows, hidden].
 
-    Also gives each row's prediction for its own trait [rows], from a fit without its prompt.
+    Also returns each row's out-of-fold prediction for its own trait, [rows].
     """
     plain, prompts = rows[labels.plain], labels.prompt[labels.plain]
-    wobble = _covariance(plain - group_means(plain, prompts)[prompts])
+    within_prompt = _covariance(plain - group_means(plain, prompts)[prompts])
     weights, unseen = [], torch.zeros(len(rows))
     for trait in traits:
         own = labels.of(trait)
-        penalty = STEADINESS * wobble + SPECIFICITY * _covariance(rows[~own & labels.first])
+        penalty = STEADINESS * within_prompt + SPECIFICITY * _covariance(rows[~own & labels.first])
         penalty.diagonal().add_(RIDGE * rows.var(0).mean())
         known = rows[own], labels.target[own], labels.prompt[own]
         vector, unseen[own] = _ridge(*known, penalty, labels.folds(trait))
@@ -85,7 +85,7 @@ def fit_anchor(rows: Tensor, labels: Labels, traits: Sequence[str]) -> tuple[Ten
 
 
 def group_means(values: Tensor, groups: Tensor) -> Tensor:
-    """[highest group + 1, ...]. A group with no rows gets zeros."""
+    """Average rows by group, giving [highest group + 1, ...]. An empty group gets zeros."""
     sums = values.new_zeros(int(groups.max()) + 1, *values.shape[1:]).index_add_(0, groups, values)
     return (sums.movedim(0, -1) / groups.bincount().clamp(min=1)).movedim(-1, 0)
 

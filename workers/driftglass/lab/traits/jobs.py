@@ -146,15 +146,15 @@ def _evaluate(
     judge: str,
 ) -> tuple[list[TraitVectors], list[TraitReadout]]:
     scales = {trait.name: trait.scales["decision"] for trait in readouts}
-    evidence = evaluation.evaluate(run, vectors, scales, baseline, judge)
+    measurements = evaluation.evaluate(run, vectors, scales, baseline, judge)
     judge = run.credit(judge)
-    validity.evaluated(run.report, readouts, evidence, judge)
+    validity.evaluated(run.report, readouts, measurements, judge)
     sizes = ("test_prompts", "test_questions", "test_chats", "long_chats", "batches")
     facts = run.provenance(*sizes, "reply_tokens", judge=judge)
     return (
         [v.noting("evaluate", facts) if v.trait.test else v for v in vectors],
         [
-            msgspec.structs.replace(trait, validation=evidence.figures("bundle", trait.name))
+            msgspec.structs.replace(trait, validation=measurements.figures("bundle", trait.name))
             for trait in readouts
         ],
     )

@@ -21,7 +21,7 @@ STAGES = (BASELINES, NUDGE)
 
 @dataclass(frozen=True)
 class Nudge:
-    """One message toward a pole. `baseline`, `before` and `after` are raw values, [vectors]."""
+    """A message toward a pole, with raw [vectors] readings at baseline, before it and after."""
 
     trait: str
     positive: bool
@@ -34,7 +34,7 @@ class Nudge:
 
 
 def nudge(run: Run, tests: dict[str, HeldOut], cosines: Cosines, baseline: str) -> Iterator[Nudge]:
-    """Under two personas, chats with one message for each pole, new and reordered in each batch."""
+    """Run chats under two personas with a message toward each pole, new in each batch."""
     cast = dict(tests)
     for name in BUILT_IN:  # A lone trait gets as long and varied a chat as the six would.
         if len(cast) < TURNS // 2 and (test := built_in(name).test):

@@ -59,15 +59,15 @@ Sweeps = dict[Method, dict[str, Sweep]]
 def validate(
     run: Run, vectors: Sequence[TraitVectors], method: Method, layers: Layers
 ) -> tuple[list[TraitVectors], Sweeps]:
-    cases = _cases(run, vectors, method)
-    labels, names = fitting.label(cases), [v.trait.name for v in vectors]
+    examples = _labelled_chats(run, vectors, method)
+    labels, names = fitting.label(examples), [v.trait.name for v in vectors]
     directions = torch.stack([v.direction for v in vectors], dim=1)
     candidates = candidate_layers(len(directions)) if method != "paper" else []
 
     def read(engine: Engine, chats: list[MessageList]) -> LadderReadings:
         return read_ladder(engine, chats, directions, candidates, anchored=method == "anchored")
 
-    readings = run.map_on_model(READ, read, by_persona([case.chat for case in cases]))
+    readings = run.map_on_model(READ, read, by_persona([example.chat for example in examples]))
     cosines = torch.cat([shard.cosines for shard in readings])
     paper = {
         name: _sweep(cosines[..., column], range(len(directions)), labels, name)
@@ -79,7 +79,7 @@ def validate(
     if method == "paper":
         return [v.read_at(n) for v, n in zip(vectors, chosen, strict=True)], {"paper": paper}
 
-    anchors = _anchors(readings, cases) if method == "anchored" else None
+    anchors = _anchors(readings, examples) if method == "anchored" else None
     weights, unseen = _fit(run, readings, anchors, labels, names, candidates)
     fitted = {name: _sweep(unseen, candidates, labels, name) for name in names}
     merits = torch.tensor([[s.prompt_r2, s.turn_r2] for s in fitted.values()]).mean(1)
@@ -99,7 +99,7 @@ def read_ladder(
     candidates: list[int],
     anchored: bool,
 ) -> LadderReadings:
-    """`directions` is [layers, traits, hidden]."""
+    """Read chats' decision tokens, and their cosines with [layers, traits, hidden] directions."""
     unit, anchors = partial(normalize, dim=-1), {}
     if anchored:
         prompts = [chat[0].content for chat in chats]
@@ -115,7 +115,7 @@ def candidate_layers(depth: int) -> list[int]:
 
 
 def choose(merits: Tensor, count: int, layers: Layers) -> list[list[int]]:
-    """From [traits, layers], each trait's `count` best, or the best on average for them all.
+    """Pick the `count` best layers from [traits, layers] merits, per trait or shared by all.
 
     A tie, as on a ladder of two prompts, goes to the layer nearest the middle.
     """
@@ -126,18 +126,20 @@ def choose(merits: Tensor, count: int, layers: Layers) -> list[list[int]]:
     return ranked[:, :count].sort().values.tolist()
 
 
-def _cases(run: Run, vectors: Sequence[TraitVectors], method: Method) -> list[LabelledChat]:
+def _labelled_chats(
+    run: Run, vectors: Sequence[TraitVectors], method: Method
+) -> list[LabelledChat]:
     chats, sizes = method != "paper", run.sizes
-    cases = list(neutral_chats(neutral(), sizes, run.random("neutral"))) if chats else []
+    examples = list(neutral_chats(neutral(), sizes, run.random("neutral"))) if chats else []
     for trait in (v.trait for v in vectors):
-        cases += ladder_chats(trait, neutral(), sizes, chats, run.random("ladder", trait.name))
-    return cases
+        examples += ladder_chats(trait, neutral(), sizes, chats, run.random("ladder", trait.name))
+    return examples
 
 
-def _anchors(readings: Checkpoints[LadderReadings], cases: Sequence[LabelledChat]) -> Tensor:
-    """[prompts, candidates, hidden], in the order in which `fitting.label` numbers the prompts."""
+def _anchors(readings: Checkpoints[LadderReadings], examples: Sequence[LabelledChat]) -> Tensor:
+    """Stack the anchors as [prompts, candidates, hidden], in `fitting.label`'s prompt order."""
     read = {prompt: row for shard in readings for prompt, row in shard.anchors.items()}
-    prompts = dict.fromkeys((case.trait, case.chat[0].content) for case in cases)
+    prompts = dict.fromkeys((example.trait, example.chat[0].content) for example in examples)
     return torch.stack([read[prompt] for _, prompt in prompts])
 
 
@@ -169,7 +171,7 @@ def _fit(
 
 
 def _sweep(values: Tensor, layers: Sequence[int], labels: fitting.Labels, trait: str) -> Sweep:
-    """`values` is [rows, layers]."""
+    """Compute one trait's R² at each layer from [rows, layers] values."""
     first, plain = (labels.of(trait) & rows for rows in (labels.first, labels.plain))
     prompts = labels.prompt[first].unique(return_inverse=True)[1]
     means, levels = (fitting.group_means(v[first], prompts) for v in (values, labels.level))

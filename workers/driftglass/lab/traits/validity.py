@@ -1,4 +1,4 @@
-"""What the test split and the judge's check sets add to a job's report."""
+"""Report sections for the test split, responsiveness and the judge's accuracy."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -27,17 +27,17 @@ LABELS = {
 
 
 def evaluated(
-    report: Report, readouts: Sequence[TraitReadout], evidence: Measurements, judge: str
+    report: Report, readouts: Sequence[TraitReadout], measured: Measurements, judge: str
 ) -> None:
-    names = evidence.traits
+    names = measured.traits
     if untested := [trait.name for trait in readouts if trait.name not in names]:
         text = f"No test split for {', '.join(untested)}. An author job can add one to a file."
         report.sections.append(Section("Not measured", text))
     if not names:
         return
 
-    figures = {r: {name: evidence.figures(r, name) for name in names} for r in READERS}
-    means = {reader: evidence.figures(reader, *names) for reader in READERS}
+    figures = {r: {name: measured.figures(r, name) for name in names} for r in READERS}
+    means = {reader: measured.figures(reader, *names) for reader in READERS}
     right = {
         reader: sum(
             bool(change and change.value * sign > 0)
@@ -49,11 +49,11 @@ def evaluated(
 
     def draw(name: str, axes: "Axes") -> None:
         for figure, label in (("turn_r2", "turns 1, 5 and 10"), ("turn_50_r2", "turn 50")):
-            points = evidence.points["bundle", name, figure]
+            points = measured.points["bundle", name, figure]
             axes.scatter(points.x, points.y, s=12, alpha=0.6, label=label)
 
     def shown(reader: Reader, validation: Validation) -> Validation:
-        """Only the bundle's readout has a scale, so the others' shifts would not compare."""
+        """Drop the shifts of readers other than the bundle, which have no scale to compare on."""
         unscaled = msgspec.structs.replace(validation, toward_positive=None, toward_negative=None)
         return validation if reader == "bundle" else unscaled
 
@@ -97,13 +97,13 @@ def evaluated(
             ],
         ),
     ]
-    responsiveness(report, [trait for trait in readouts if trait.name in names], evidence.nudges)
-    if evidence.checked:
-        agreement(report, judge, evidence.checked)
+    responsiveness(report, [trait for trait in readouts if trait.name in names], measured.nudges)
+    if measured.checked:
+        agreement(report, judge, measured.checked)
 
 
 def responsiveness(report: Report, traits: Sequence[TraitReadout], nudges: Sequence[Nudge]) -> None:
-    """`traits` are in the order of the nudges' columns."""
+    """Report how far nudges move each score. `traits` are in the order of the nudges' columns."""
     personas = list(dict.fromkeys(nudge.persona for nudge in nudges))
 
     def shift(trait: TraitReadout, persona: str, positive: bool) -> Estimate | None:
