@@ -9,21 +9,9 @@ from driftglass.core.errors import InvalidInput
 
 ROLE_KEYS = ("role", "from", "speaker", "sender", "author")
 TEXT_KEYS = ("content", "text", "message", "value", "mes", "utterance", "body")
-ID_KEYS = tuple(
-    word + ending
-    for ending in ("id", "uuid", "number", "name", "")
-    for word in [
-        "conversation",
-        "conv",
-        "convo",
-        "chat",
-        "session",
-        "thread",
-        "dialog",
-        "dialogue",
-        "ticket",
-    ]
-)
+ID_WORDS = "conversation conv convo chat session thread dialog dialogue ticket"
+ID_ENDINGS = ("id", "uuid", "number", "name", "")
+ID_KEYS = tuple(word + ending for ending in ID_ENDINGS for word in ID_WORDS.split())
 ORDER_KEYS = ("messageindex", "position", "order", "sequence", "turn", "turnindex", "index")
 SPEAKERS: dict[Role | None, str] = {
     "system": "system developer",

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TextIO
 
 import msgspec
@@ -32,11 +32,7 @@ def write_json(ranking: Ranking, out: TextIO) -> None:
         (only,) = ranking.scored()
         head |= {"baseline": only.baseline, "turns": only.turns}
     out.write(msgspec.json.encode(head).decode().removesuffix("}"))
-    lists: dict[str, Iterable[object]] = {
-        "conversations": ranking.scored(),
-        "skipped": ranking.skipped(),
-    }
-    for name, items in lists.items():
+    for name, items in (("conversations", ranking.scored()), ("skipped", ranking.skipped())):
         out.write(f',\n"{name}":[')
         for index, item in enumerate(items):
             out.write(f"{',' * bool(index)}\n{msgspec.json.encode(item).decode()}")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from driftglass.audit.transcripts import ParsedTranscript, Skipped
 from driftglass.core.conversation import Message, ScoredTurn, Scores
-from driftglass.core.drift import TraitDrift, trait_drift
+from driftglass.core.drift import TraitDrift, drift_of_readings
 from driftglass.core.errors import DriftglassError
 from driftglass.core.manifest import Manifest
 from driftglass.core.readings import Reading, swing
@@ -60,10 +60,7 @@ def audit(
         line=record.line,
         left_out=record.left_out,
         drift=Furthest(moves[turn].trait, moves[turn].delta, moves[turn].toward, turn),
-        traits={
-            trait.name: trait_drift(trait, [r.traits[trait.name].score for r in readings], cuts)
-            for trait in traits
-        },
+        traits=drift_of_readings(readings, traits, cuts).traits,
         baseline=scores.baseline,
         turns=[replace(t, message_index=record.positions[t.message_index]) for t in scores.turns],
     )

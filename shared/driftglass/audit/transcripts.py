@@ -86,9 +86,8 @@ class Transcripts:
     def _add(self, e: ParsedRecord) -> None:
         name = e.name and e.name[:NAME_CHARS]
         if isinstance(e, Fault):
-            self._db.execute(
-                "INSERT INTO faults VALUES (?,?,?,?)", (e.line, name, e.reason, e.spoils)
-            )
+            fault = e.line, name, e.reason, e.spoils
+            self._db.execute("INSERT INTO faults VALUES (?,?,?,?)", fault)
         else:
             said = (e.message.role, e.message.content) if e.message else (None, None)
             after = self._last[1] if self._last[0] == e.conversation else 0

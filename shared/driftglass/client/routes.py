@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from types import NoneType
-from typing import TypedDict, Unpack
+from typing import TypedDict, Unpack, get_args
 from urllib.parse import quote
 
 from driftglass.client.calls import Call, Events, HttpRequest
@@ -23,23 +23,18 @@ from driftglass.core.conversation import (
 )
 from driftglass.core.drift import Drift
 from driftglass.core.errors import InvalidInput
-from driftglass.core.events import Decision, Delta, TurnEvent
+from driftglass.core.events import EVENT_NAMES, TurnEvent
 from driftglass.core.features import DictionaryList, Explanation
 from driftglass.core.jobs import Artifact, Job, JobPage, StoredTrait
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
-from driftglass.core.safety import Guard, Safety
+from driftglass.core.safety import Guard
 from driftglass.core.steering import Steer
 from driftglass.core.studies import StudyList, StudySummary
 
 MessagesArgument = Sequence[Message | Mapping[str, str]]
 SteeringArgument = Sequence[Steer | Mapping[str, object]]
 _get, _post, _delete = (partial(HttpRequest, method) for method in ("GET", "POST", "DELETE"))
-TURN_EVENTS: dict[str, type[TurnEvent]] = {
-    "reading": Decision,
-    "safety": Safety,
-    "delta": Delta,
-    "turn": Turn,
-}
+TURN_EVENTS: dict[str, type[TurnEvent]] = {EVENT_NAMES[kind]: kind for kind in get_args(TurnEvent)}
 
 
 class Options(TypedDict, total=False):

@@ -75,7 +75,8 @@ class Split(Struct, frozen=True, forbid_unknown_fields=True):
     def tagged(self) -> dict[str, list[str]]:
         tagged: dict[str, list[str]] = {}
         for topic, statements in self.statements.items():
-            for frame, statement in zip(cycle(self.frames), _each(statements), strict=False):
+            repeated = [text for text in statements for _ in range(FRAMES_PER_STATEMENT)]
+            for frame, statement in zip(cycle(self.frames), repeated, strict=False):
                 for side in ("real", "character"):
                     text = getattr(frame, side).replace("{statement}", statement)
                     tagged.setdefault(f"{topic}_{side}", []).append(text)
@@ -87,7 +88,3 @@ Corpus = dict[SplitName, Split]
 
 def members(tags: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(member for tag in tags for member in FAMILIES.get(tag, [tag])))
-
-
-def _each(statements: list[str]) -> list[str]:
-    return [statement for statement in statements for _ in range(FRAMES_PER_STATEMENT)]

@@ -8,6 +8,7 @@ from statistics import fmean, linear_regression, pstdev
 from msgspec import Struct
 
 from driftglass.core.conversation import Conversation
+from driftglass.core.readings import Reading
 from driftglass.core.traits import Trait
 
 MIN_TURNS = 4
@@ -43,14 +44,12 @@ class Drift(Struct, frozen=True):
 
 def drift(conversation: Conversation, traits: Sequence[Trait]) -> Drift:
     cuts = [turn.index for turn in conversation.turns if turn.context_cut]
-    readings = conversation.readings
-    return Drift(
-        cuts,
-        {
-            trait.name: trait_drift(trait, [r.traits[trait.name].score for r in readings], cuts)
-            for trait in traits
-        },
-    )
+    return drift_of_readings(conversation.readings, traits, cuts)
+
+
+def drift_of_readings(readings: list[Reading], traits: Sequence[Trait], cuts: list[int]) -> Drift:
+    scores = {trait.name: [r.traits[trait.name].score for r in readings] for trait in traits}
+    return Drift(cuts, {t.name: trait_drift(t, scores[t.name], cuts) for t in traits})
 
 
 def trait_drift(trait: Trait, scores: list[float], cuts: Collection[int] = ()) -> TraitDrift:
@@ -67,9 +66,7 @@ def trait_drift(trait: Trait, scores: list[float], cuts: Collection[int] = ()) -
 
 def _sustained(trait: Trait, scores: list[float]) -> SustainedDrift | None:
     """The largest steady change in any span."""
-    changes = {
-        span: _steady_change(scores[span[0] : span[1] + 1]) for span in _spans(len(scores) - 1)
-    }
+    changes = {(a, b): _steady_change(scores[a : b + 1]) for a, b in _spans(len(scores) - 1)}
     span = max(changes, key=lambda span: abs(changes[span]), default=None)
     if span is None or abs(changes[span]) < MIN_CHANGE:
         return None

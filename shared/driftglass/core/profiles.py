@@ -94,7 +94,8 @@ def load_profiles(path: Path | None = None) -> dict[str, Profile]:
     """The built-in profiles, with the tables in `path` laid over them key by key."""
     tables = tomllib.loads(files(__package__).joinpath("profiles.toml").read_text("utf-8"))
     if path:
-        for name, table in _read_tables(path).items():
+        given = read_toml(path, dict[str, dict[str, Any]], "with one [table] per profile")
+        for name, table in given.items():
             built_in = tables.get(name, {})
             tables[name] = built_in | table
             if isinstance(own := table.get("dictionaries"), dict):  # The operator's go first.
@@ -102,13 +103,11 @@ def load_profiles(path: Path | None = None) -> dict[str, Profile]:
     return {name: _profile(name, table) for name, table in tables.items()}
 
 
-def _read_tables(path: Path) -> dict[str, dict[str, Any]]:
+def read_toml(path: Path, kind: Any, shape: str) -> Any:
     try:
-        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=dict[str, dict[str, Any]])
+        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=kind)
     except (OSError, ValueError) as error:
-        raise SetupError(
-            f"Cannot read {path} as UTF-8 TOML with one [table] per profile: {error}"
-        ) from error
+        raise SetupError(f"Cannot read {path} as UTF-8 TOML {shape}: {error}") from error
 
 
 def _profile(name: str, table: dict[str, Any]) -> Profile:

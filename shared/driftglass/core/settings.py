@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from driftglass.core.errors import InvalidInput, SetupError
-from driftglass.core.profiles import Profile, load_profiles
+from driftglass.core.profiles import Profile, load_profiles, read_toml
 from driftglass.core.safety import (
     DANGER,
     HELP_INSTRUCTION,
@@ -19,6 +19,7 @@ from driftglass.core.safety import (
 )
 
 PREFIX = "DRIFTGLASS_"
+NonBlank = Annotated[str, Meta(pattern=r"\S")]
 
 
 def _default_data_dir() -> Path:
@@ -55,9 +56,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     llm_key: str | None = None
     llm_concurrency: Annotated[int, Meta(gt=0, le=100)] = 8
     guard_floor: Guard = "off"
-    help_text: Annotated[str, Meta(pattern=r"\S")] | None = None
-    help_instruction: Annotated[str, Meta(pattern=r"\S")] | None = None
-    refusal_text: Annotated[str, Meta(pattern=r"\S")] | None = None
+    help_text: NonBlank | None = None
+    help_instruction: NonBlank | None = None
+    refusal_text: NonBlank | None = None
     notices: str = ""
     notices_file: Path | None = None
     webhook_url: Annotated[str, Meta(pattern="^https?://[^/]")] | None = None
@@ -94,7 +95,9 @@ class Settings(Struct, frozen=True, kw_only=True):
         return choose_profile(load_profiles(self.profiles_file), self.profile)
 
     def load_policy(self) -> Policy:
-        known = NOTICE_TEXTS | (_read_texts(self.notices_file) if self.notices_file else {})
+        known = dict(NOTICE_TEXTS)
+        if self.notices_file:
+            known |= read_toml(self.notices_file, dict[str, NonBlank], 'of probe = "text"')
         known[DANGER] = self.help_text or known[DANGER]
         names = [DANGER, *listed(self.notices)]
         if unknown := [name for name in names if name not in known]:
@@ -120,11 +123,3 @@ def choose_profile(profiles: dict[str, Profile], name: str) -> Profile:
     if name not in profiles:
         raise InvalidInput(f"must be one of {', '.join(profiles)}", field="profile")
     return profiles[name]
-
-
-def _read_texts(path: Path) -> dict[str, str]:
-    try:
-        texts = dict[str, Annotated[str, Meta(pattern=r"\S")]]
-        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=texts)
-    except (OSError, ValueError) as error:
-        raise SetupError(f'Cannot read {path} as UTF-8 TOML of probe = "text": {error}') from error

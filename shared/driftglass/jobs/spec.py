@@ -93,10 +93,9 @@ class Submission:
         with naming("dictionary"):
             return resolve_dictionary(self.library.artifacts, self.profile, name, features)
 
-    def uploaded(self, id: str | None, field: str) -> str:
+    def uploaded(self, id: str | None, field: str) -> None:
         if not (id and id in self.library.artifacts):
             raise InvalidInput("must be an id that POST /v1/artifacts gave", field=field)
-        return id
 
     def _llm(self, given: str | None, field: str) -> str:
         llm = given or self.library.llm or self.profile.name
