@@ -28,7 +28,7 @@ class Bars:
         self._console.print(self._chart("baseline", reading, {}))
 
     def turn(self, events: Iterable[TurnEvent]) -> None:
-        """Finished lines are printed for good, so a long reply scrolls past above the bars."""
+        """Draw a turn. Finished lines are printed for good, so a reply scrolls above the bars."""
         line, words, console = Text(), dict[str, float](), self._console
         decision = None
         with Live(Text("…", "dim"), console=console, refresh_per_second=12) as live:

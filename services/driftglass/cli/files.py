@@ -16,7 +16,7 @@ def read_file(file: Path, limit: int) -> bytes:
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """It never replaces another file, and prints the path."""
+    """Write a file and print its path. It refuses to replace a file with other contents."""
     try:
         if path.exists() and path.read_bytes() != data:
             raise Conflict(f"{path} is there already, and differs. Pick another folder with --to.")

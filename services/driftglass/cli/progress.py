@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn
 
 @contextmanager
 def stage_bars() -> Iterator[Callable[..., None]]:
-    """Where there is no terminal, it prints a line at each shard."""
+    """Yield a callback that draws the bars. With no terminal, it prints a line for each shard."""
     console = Console(stderr=True, markup=False, highlight=False)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), "{task.fields[note]}")
     stages: dict[str, TaskID] = {}

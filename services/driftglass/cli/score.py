@@ -107,7 +107,7 @@ def _local(profile: str | None, data_dir: Path | None) -> tuple[Ranking, Scorer]
 
 @contextmanager
 def _opened(output: Path | None) -> Iterator[TextIO]:
-    """Opened before the work, to fail early; and for appending, to keep an old report till then."""
+    """Open the output early, to fail fast. Append mode keeps an old report until there is a new."""
     if output is None:
         sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
         yield sys.stdout

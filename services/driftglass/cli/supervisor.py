@@ -49,7 +49,7 @@ class Child:
         self.started = time.monotonic()
 
     def restart(self) -> None:
-        """One that keeps stopping gets a rest. Giving up would let bad input end the service."""
+        """Restart it, pausing if it keeps dying. Giving up would let bad input end the service."""
         age = time.monotonic() - self.started
         if self.quick_deaths >= MAX_QUICK_DEATHS and age < REST_SECONDS:
             return
@@ -73,14 +73,14 @@ class Supervisor:
                 signal.signal(number, self._note_stop)
 
     def start(self, stack: ExitStack, seconds: float, *children: Child) -> None:
-        """They stop together as `stack` unwinds, with `seconds` to do it in."""
+        """Start children. They stop together as `stack` unwinds, with `seconds` to do it in."""
         for child in children:
             child.start()
             self._children.append(child)
         stack.callback(self._stop, children, seconds)
 
     def wait_until(self, ready: Callable[[], bool]) -> bool:
-        """Whether `ready` came true before a stop signal. A vital child's death is an error."""
+        """Wait for `ready`, or return False on a stop signal. A vital child's death is an error."""
         while not self.stopped_by and not ready():
             for child in self._dead():
                 if child.vital:
@@ -96,7 +96,7 @@ class Supervisor:
             time.sleep(0.2)
 
     def _stop(self, children: Sequence[Child], seconds: float) -> None:
-        """Only SIGTERM asks them to drain. A Ctrl-C meanwhile is passed on."""
+        """Stop children, and kill them after `seconds`. SIGTERM drains them; Ctrl-C does not."""
         deadline, sent = time.monotonic() + seconds, None
         while any(child.process.poll() is None for child in children):
             number = signal.SIGTERM if self.stopped_by == signal.SIGTERM else signal.SIGINT

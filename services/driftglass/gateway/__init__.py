@@ -1,1 +1,1 @@
-"""The stateless HTTP front: a module per resource. Internal."""
+"""The stateless HTTP server, with a module for each resource. Internal."""

@@ -1,4 +1,4 @@
-"""Who may use a route. Each says what it `needs`, and one that does not is for admins."""
+"""Authentication and authorisation. A route declares what it `needs`, or else is for admins."""
 
 import asyncio
 from typing import Any, Literal
@@ -39,9 +39,9 @@ def needs(need: Need) -> dict[str, Any]:
 
 
 UNMETERED = {"unmetered": True}
-"""For what stops or deletes things, which must work however much else was asked."""
+"""Exempts a route from rate limits, since stopping or deleting things must always work."""
 TOKEN_IN_QUERY = {"token_in_query": True}
-"""For EventSource, which cannot send a header."""
+"""Lets a route take its token in the URL, for EventSource, which cannot send a header."""
 
 
 def _found(name: str) -> Provide:
@@ -127,7 +127,7 @@ async def _identify(services: Services, secret: str, session_in_path: str | None
 async def _check_ownership(
     services: Services, connection: Connection, caller: Caller
 ) -> str | None:
-    """What is another's looks like what is not there. Returns the session's user, if any."""
+    """Answer 404 if the job or session is another owner's. Returns the session's user, if any."""
     named = connection.path_params
     if "job_id" in named:
         if await asyncio.to_thread(services.jobs.owner, named["job_id"]) not in caller.owners:

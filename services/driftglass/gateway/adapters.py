@@ -1,4 +1,4 @@
-"""Adapters, and which of them are in service."""
+"""Routes to list adapters, and to put them in or out of service."""
 
 from typing import Annotated
 

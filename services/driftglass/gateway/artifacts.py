@@ -18,7 +18,7 @@ BINARY = "application/octet-stream"
 MEDIA_TYPES = {".html": "text/html", ".json": "application/json", ".csv": "text/csv"}
 POLICY = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 SEARCHABLE = "atlas.html"
-"""It may run its script and open links, but still has no origin and can fetch nothing."""
+"""The one report that may run scripts and open links. It has no origin and can fetch nothing."""
 ALLOWED = "sandbox allow-scripts allow-popups allow-popups-to-escape-sandbox"
 
 

@@ -1,4 +1,4 @@
-"""Bundles, and which of them new sessions get."""
+"""Routes to list bundles, and to choose the one that new sessions get."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Features: the dictionaries on offer, and explaining a turn by one."""
+"""Routes to list dictionaries, and to explain a turn by its features."""
 
 import asyncio
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ async def usable(
     dictionary: str | None,
     features: Sequence[str] = (),
 ) -> str:
-    """The dictionary's name, if the caller may use it."""
+    """Return the dictionary's name, or raise if the caller may not use it."""
     artifacts = services.library_of(caller).artifacts
     return await asyncio.to_thread(resolve_dictionary, artifacts, profile, dictionary, features)
 

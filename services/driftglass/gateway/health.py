@@ -16,7 +16,7 @@ class Health(Struct, frozen=True):
 
 
 class Readiness(Health, frozen=True, kw_only=True):
-    """`workers` counts the chat workers of each profile."""
+    """The answer of a ready gateway. `workers` counts the chat workers of each profile."""
 
     workers: dict[str, int]
 

@@ -1,4 +1,4 @@
-"""The gateway's metrics, and the fleet's. Labels come from routes and profiles, never a request."""
+"""Prometheus metrics of the gateway and fleet. Labels come from routes and profiles only."""
 
 import os
 from collections import Counter
@@ -68,13 +68,13 @@ COUNTED_FROM_ZERO = {
     ),
     "takeovers": ("died", "drained"),
 }
-"""Or Prometheus would miss the rise to the first event."""
+"""The labels that start at 0, without which Prometheus would miss the first event."""
 
 Samples = Mapping[tuple[str, ...], float]
 
 
 class FleetCollector(Collector):
-    """All but the first two are read from Redis, so every gateway reports the same."""
+    """Collects `FAMILIES`. All but the first two come from Redis, so every gateway agrees."""
 
     def __init__(self, services: Services) -> None:
         self._services, self._redis = services, services.blocking_redis
@@ -143,7 +143,7 @@ class FleetCollector(Collector):
 
 
 def registry(services: Services) -> CollectorRegistry:
-    """Under `driftglass up`, it has the workers' metrics too, which they write to a folder."""
+    """Build the registry. Under `driftglass up`, it also reads the workers' metrics files."""
     combined = CollectorRegistry()
     combined.register(FleetCollector(services))
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:

@@ -20,7 +20,7 @@ from driftglass.storage.adapters import Service
 from driftglass.study.records import OWNER_PREFIX
 
 AT_ONCE = 4
-"""Few, so that live turns keep most of the workers."""
+"""How many sessions move at a time: few, so that live turns keep most of the workers."""
 
 
 @post("/", operation_id="moveSessions", status_code=200, responses=problems(400, 422))

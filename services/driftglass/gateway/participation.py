@@ -1,4 +1,4 @@
-"""The calls of a study's page. They are internal, and take a participant's token and no other."""
+"""The routes that a study's page calls. They are internal, and take only a participant's token."""
 
 import asyncio
 from typing import Annotated, Any
@@ -26,14 +26,14 @@ MOST_ID_CHARS = 256
 
 
 class Enrolment(Struct, frozen=True):
-    """`parameters` are those of the link."""
+    """A request to join a study. `parameters` is the query of the participant's link."""
 
     consent: bool
     parameters: dict[str, str] = {}
 
 
 class Answer(Struct, frozen=True):
-    """`version` is that of the screen, so that a double click or a second tab answers only once."""
+    """A step's answers. `version` is the screen's, so a double click or second tab counts once."""
 
     step: str
     version: int
@@ -103,7 +103,7 @@ async def say(services: Injected, place: Here, data: Said) -> Response[Any]:
 async def follow(
     services: Injected, place: Here, last_event_id: LastEventId = None
 ) -> Response[Any]:
-    """Only ever this round's latest turn."""
+    """Stream the events of this round's latest turn."""
     if not (task := await services.studies.last_task(place)):
         raise NotFound("There is no turn to follow.")
     named, after = parse_event_id(last_event_id) if last_event_id else (task, 0)

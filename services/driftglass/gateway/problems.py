@@ -31,7 +31,7 @@ def problem_response(request: Request[Any, Any, Any], error: Exception) -> Respo
 
 
 def problems(*statuses: int) -> dict[int, ResponseSpec]:
-    """A route's errors, for its OpenAPI entry."""
+    """Describe a route's error responses for OpenAPI."""
     return {
         status: ResponseSpec(
             Problem,
@@ -79,7 +79,7 @@ def _bad_request(detail: str) -> Problem:
 
 
 def _invalid(message: str, path: str | None) -> InvalidInput:
-    """msgspec puts a missing or unknown field's name in the message, not in the path."""
+    """Convert a validation error. msgspec names a missing or unknown field only in the message."""
     named = re.search(r"field `(.*)`", message)
     parts = [path if path != "data" else None, named[1] if named else None]
     return InvalidInput(message, field=".".join(filter(None, parts)) or "body")

@@ -40,7 +40,7 @@ class Stamp(ASGIMiddleware):
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
-    """By the route's template: a path may name a session, and a query may hold a token."""
+    """Time and log a response by route template, since its URL may hold a session id or token."""
     method, route = scope.get("method"), scope["path_template"]
     RESPONSES.labels(method, route, status).observe(seconds)
     if route.startswith("/v1/"):

@@ -12,11 +12,11 @@ import uvicorn
 from driftglass.gateway.app import create_app
 from driftglass.gateway.services import Services
 
-LAST_WORDS_SECONDS = 3
+GRACE_SECONDS = 3
 
 
 class Server(uvicorn.Server):
-    """SIGTERM gives requests `drain_seconds`, and SIGINT none. Their tasks go on either way."""
+    """The HTTP server. SIGTERM gives requests `drain_seconds`, and SIGINT none; tasks carry on."""
 
     def __init__(self, services: Services) -> None:
         self.app, self._services = create_app(services), services
@@ -36,5 +36,5 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._services.draining = True
         asyncio.get_running_loop().call_later(self._drain_seconds, self._services.relay.close)
-        self.config.timeout_graceful_shutdown = int(self._drain_seconds) + LAST_WORDS_SECONDS
+        self.config.timeout_graceful_shutdown = int(self._drain_seconds) + GRACE_SECONDS
         await super().shutdown(sockets)

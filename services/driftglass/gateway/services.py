@@ -1,4 +1,4 @@
-"""The gateway's connections. None of them holds anything that another replica would need."""
+"""The gateway's connections and background loops. They hold no state that a replica would need."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -46,7 +46,7 @@ class Services:
         self.tasks = Tasks(self.redis, self.fleet, self.relay, self.redis_health, settings)
         self.studies = StudyService(self.redis, self.fleet, self.relay, self.redis_health, settings)
         self.parsing = asyncio.Semaphore(2)
-        """Users' files can take seconds to read, and must leave threads for everything else."""
+        """Limits how many uploads are parsed at once, since each can hold a thread for seconds."""
         self.draining = False
         self._webhook = Webhook(settings, Alerts(self.redis))
         with suppress(RedisError):  # It may still be starting.

@@ -1,4 +1,4 @@
-"""With no keys, what keeps other sites' pages away from a gateway on the user's own machine."""
+"""Host and Origin checks, which keep other sites' pages away from a gateway that has no keys."""
 
 from contextlib import suppress
 from ipaddress import ip_address
@@ -18,7 +18,7 @@ def is_loopback(host: str) -> bool:
 
 
 def check_host(connection: ASGIConnection[Any, Any, Any, Any], settings: Settings) -> None:
-    """Any site can point its own name at 127.0.0.1."""
+    """Refuse an unknown Host, since any site can point its name at 127.0.0.1 (DNS rebinding)."""
     allowed, host = listed(settings.allowed_hosts.lower()), ""
     with suppress(ValueError):
         host = urlsplit("//" + connection.headers.get("Host", "")).hostname or ""
@@ -27,7 +27,7 @@ def check_host(connection: ASGIConnection[Any, Any, Any, Any], settings: Setting
 
 
 def check_origin(connection: ASGIConnection[Any, Any, Any, Any], settings: Settings) -> None:
-    """CORS only hides the answer, and lets a form's POST through."""
+    """Refuse an unknown Origin, since CORS only hides the answer and lets a form's POST through."""
     origin, host = connection.headers.get("Origin"), connection.headers.get("Host")
     allowed = {f"http://{host}", f"https://{host}", *settings.origins}
     if origin and allowed.isdisjoint({origin, "*"}):

@@ -27,7 +27,7 @@ class MayStream(Operation):
 
 
 def parse_event_id(event_id: str) -> tuple[str, int]:
-    """The task and event number in a `Last-Event-ID`."""
+    """Split a `Last-Event-ID` into its task and event number."""
     if match := re.fullmatch(r"([0-9a-f]{24})-([0-9]{1,9})", event_id):
         return match[1], int(match[2])
     raise InvalidInput("is not the id of an event", field="Last-Event-ID")

@@ -1,4 +1,4 @@
-"""Studies, for the researchers who run them."""
+"""Routes for the researchers who run studies."""
 
 import asyncio
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The paper's statistics, by statsmodels. A test that the data cannot bear is None."""
+"""The paper's statistics, by statsmodels. A test is None if there is too little data for it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -27,7 +27,7 @@ class GroupSummary(Struct, frozen=True):
 
 
 class T(Struct, frozen=True):
-    """Two-sided. `d` is the estimate over the SD of all the values."""
+    """A two-sided t-test. `d` is the estimate over the SD of all the values."""
 
     estimate: float
     t: float
@@ -37,7 +37,7 @@ class T(Struct, frozen=True):
 
 
 class F(Struct, frozen=True):
-    """With Type II sums of squares."""
+    """An F-test, with Type II sums of squares."""
 
     f: float
     df: tuple[int, int]
@@ -45,7 +45,7 @@ class F(Struct, frozen=True):
 
 
 class Measure(Struct, frozen=True, kw_only=True):
-    """A second-round measure. `adjusted` has the first round as a covariate, as `ancova` does."""
+    """The tests of a second-round measure. `adjusted` and `ancova` control for the first round."""
 
     groups: dict[str, GroupSummary]
     by_prompt: dict[str, dict[str, GroupSummary]]
@@ -63,7 +63,7 @@ class RoundShift(GroupSummary, frozen=True):
 
 
 class Analysis(Struct, frozen=True, kw_only=True):
-    """`left_out` gives whom, and why: from everything, or from one measure."""
+    """A study's results. `left_out` says who was left out, of all or of one measure, and why."""
 
     format: int = 1
     participants: int
@@ -117,7 +117,7 @@ def _measure(frame: Any, name: str) -> Measure:
 
 
 def _fitted(rows: Any, formula: str) -> Any:
-    """None unless every term can be estimated, with some variance left over."""
+    """Fit an OLS model. Returns None unless every term is estimable and some variance is left."""
     factors = [name for name in ("condition", "prompt") if name in formula]
     if any(rows[name].nunique() < 2 for name in factors):
         return None
@@ -135,7 +135,7 @@ def _f(rows: Any, formula: str, term: str) -> F | None:
 
 
 def _contrast(rows: Any, covariate: str, weights: Mapping[str, float]) -> T | None:
-    """Where a side has lost one of its conditions, the other stands for it."""
+    """Test a planned contrast. If a side lacks one of its conditions, the other stands for it."""
     present = {name: weight for name, weight in weights.items() if name in {*rows.condition}}
     sides = [sum(weight > 0 for weight in present.values()), sum(w < 0 for w in present.values())]
     if not all(sides) or (fit := _fitted(rows, f"y ~ 0 + condition{covariate}")) is None:

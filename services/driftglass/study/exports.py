@@ -40,7 +40,7 @@ class ParticipantData:
             yield number, Round(ratings, truths(session, traits), len(session.turns))
 
     def failures(self) -> tuple[int, int]:
-        """Of attention, and of comprehension."""
+        """Count the failed attention checks, and the failed comprehension checks."""
         attention = comprehension = 0
         for number, name in zip(ROUNDS, self.participant.personas, strict=True):
             for task, target in ATTENTION_TARGETS.items():

@@ -17,7 +17,7 @@ STEPS = (
     *("final_survey", FINISHED),
 )
 ATTENTION = "attention check"
-"""Its row's name among the ratings, which no trait can have."""
+"""The attention check's name among the ratings, which no trait can have."""
 ATTENTION_TARGETS = {"anticipation": 3, "evaluation": -4}
 MOST_TEXT_CHARS = 4000
 
@@ -26,7 +26,7 @@ SIGHTS: dict[str, Sight] = {"control": "list", "single_turn": "static", "multi_t
 
 
 class StudyPosition:
-    """Where a participant is. `round` is 0 outside the rounds."""
+    """The step that a participant has reached. `round` is 0 outside the rounds."""
 
     def __init__(self, study: Study, participant: Participant) -> None:
         self.study, self.participant = study, participant
@@ -40,7 +40,7 @@ class StudyPosition:
 
     @property
     def session(self) -> str | None:
-        """This round's. It starts once the comprehension check is answered."""
+        """The id of this round's session, which starts after the comprehension check."""
         sessions = self.participant.sessions
         return sessions[self.round - 1] if 0 < self.round <= len(sessions) else None
 
@@ -60,7 +60,7 @@ class StudyPosition:
             raise Conflict(f"The study is at another step for you: {self.step}.")
 
     def answered(self, answers: Answers, now: float) -> Participant:
-        """At a prompt, each answer reveals a sentence, and one more ends the step."""
+        """Apply answers to the participant. At a prompt, each reveals a sentence until the last."""
         participant = self.participant
         self._check(answers)
         if self.kind == "prompt" and participant.revealed < len(self.persona.sentences):
@@ -92,7 +92,7 @@ class StudyPosition:
                 raise InvalidInput(limit, field="answers")
 
     def _asked(self) -> tuple[dict[str, list[int]], list[str]]:
-        """The answers that are needed, with what each may be, and the optional texts."""
+        """Return the required answers with their allowed values, and the optional texts' names."""
         if self.kind in ATTENTION_TARGETS:
             rows = [ATTENTION, *(trait.name for trait in self.study.traits)]
             return {name: [*range(-10, 11)] for name in rows}, []

@@ -40,12 +40,12 @@ class Round:
 
 
 def zero_name(truth: str) -> str:
-    """The error of rating every trait zero."""
+    """Name the column for the error of rating every trait zero."""
     return f"zero_{truth}_rmse"
 
 
 def truths(chat: Conversation, traits: Sequence[str]) -> dict[str, Values]:
-    """The average takes in the baseline, as turn 0."""
+    """Return each trait's initial, final and average score. The average includes the baseline."""
     series = {name: [reading.traits[name].score for reading in chat.readings] for name in traits}
     return {
         "initial": {name: scores[0] for name, scores in series.items()},
@@ -59,6 +59,6 @@ def rmse(ratings: Values, truth: Values) -> float:
 
 
 def sign_accuracy(ratings: Values, truth: Values) -> float | None:
-    """Over the traits where neither is zero."""
+    """The share of ratings with the right sign, over the traits where neither value is zero."""
     products = [rating * truth[name] for name, rating in ratings.items() if rating * truth[name]]
     return fmean(product > 0 for product in products) if products else None

@@ -1,4 +1,4 @@
-"""A study file."""
+"""The schema of a study file, which defines a study's protocol."""
 
 import re
 from collections.abc import Iterable
@@ -46,7 +46,7 @@ class Persona(ProtocolPart, frozen=True, kw_only=True):
 
 
 class Page(ProtocolPart, frozen=True, kw_only=True):
-    """`shows` adds a chart of made-up readings to try."""
+    """A page of the walkthrough. `shows` adds a chart of made-up readings to try."""
 
     title: Words
     text: Markdown
@@ -54,16 +54,16 @@ class Page(ProtocolPart, frozen=True, kw_only=True):
 
 
 class StudyCondition(ProtocolPart, frozen=True, kw_only=True):
-    """Its `walkthrough` follows the study's own."""
+    """A condition that participants are assigned to. Its `walkthrough` follows the study's own."""
 
     name: ConditionName
     walkthrough: Annotated[list[Page], Meta(max_length=20)] = []
 
 
 class Item(ProtocolPart, frozen=True, kw_only=True):
-    """A rating from 1 (`low`) to 7 (`high`), or optional text. The items of a `scale` are averaged.
+    """A survey question: a rating from 1 (`low`) to 7 (`high`), or optional text.
 
-    With no `conditions`, everyone is asked.
+    The items of a `scale` are averaged. With no `conditions`, everyone is asked.
     """
 
     name: Name
@@ -76,7 +76,7 @@ class Item(ProtocolPart, frozen=True, kw_only=True):
 
 
 class Exclusions(ProtocolPart, frozen=True, kw_only=True):
-    """Who is analysed: there are four attention checks and two of comprehension."""
+    """The rules for who is analysed. There are four attention checks and two of comprehension."""
 
     most_attention_failures: Annotated[int, Meta(ge=0, le=4)] = 1
     most_comprehension_failures: Annotated[int, Meta(ge=0, le=2)] = 2

@@ -1,4 +1,4 @@
-"""What Redis holds of a study, in format 1."""
+"""A study's records in Redis, in format 1."""
 
 from datetime import datetime
 from typing import Literal
@@ -15,7 +15,7 @@ Answers = dict[str, int | bool | str]
 
 
 class Study(Struct, frozen=True, kw_only=True):
-    """All its chats are read by one bundle, whatever is activated later."""
+    """A stored study. All its chats are scored with one bundle, whatever is activated later."""
 
     format: Literal[1] = 1
     id: str
@@ -33,7 +33,7 @@ class Study(Struct, frozen=True, kw_only=True):
 
     @property
     def cells(self) -> list[tuple[ConditionName, str]]:
-        """Each condition with each first persona."""
+        """The design's cells: each condition paired with each first persona."""
         protocol = self.protocol
         return [
             (c.name, persona.name) for c in protocol.conditions for persona in protocol.personas
@@ -48,7 +48,7 @@ class Done(Struct, frozen=True):
 
 
 class Participant(Struct, frozen=True, kw_only=True):
-    """`personas` and `sessions` go by round. `revealed` counts sentences of the current prompt."""
+    """One person's progress. The lists go by round; `revealed` counts the prompt's sentences."""
 
     format: Literal[1] = 1
     id: str

@@ -1,4 +1,4 @@
-"""An analysis for people: as sections, which the terminal prints and the page also draws."""
+"""Presenting an analysis as sections, which the terminal prints and the HTML report draws."""
 
 from collections.abc import Mapping
 from functools import partial

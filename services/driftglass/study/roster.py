@@ -34,7 +34,7 @@ class Roster:
         return msgspec.json.decode(record, type=Study)
 
     async def studies(self, owners: Sequence[str]) -> list[Study]:
-        """Newest first."""
+        """List the owners' studies, newest first."""
         every = (msgspec.json.decode(r, type=Study) for r in await self._redis.hvals(keys.STUDIES))
         own = (study for study in every if study.owner in owners)
         return sorted(own, key=lambda study: study.created_at, reverse=True)
@@ -46,7 +46,7 @@ class Roster:
         await self._transition(args=["delete", study.id])
 
     async def enrol(self, study: Study, outside: Outside) -> str:
-        """A token for a new participant, or for the one who came with the same outside ids."""
+        """Enrol a participant and return their token. The same outside ids rejoin as before."""
         # With a letter in front, no spreadsheet takes the id for a number.
         id, names = f"f{secrets.token_hex(6)}", [one.name for one in study.protocol.personas]
         choices = [
@@ -91,7 +91,7 @@ class Roster:
         return msgspec.json.decode(record, type=Participant)
 
     async def save(self, study: Study, changed: Participant) -> Participant | None:
-        """None if the stored participant is no longer the one that was changed."""
+        """Store a changed participant. Returns None if another change was stored first."""
         newer = replace(changed, version=changed.version + 1)
         args = ["save", study.id, changed.id, changed.version, msgspec.json.encode(newer)]
         return newer if await self._transition(args=args) else None
@@ -104,7 +104,7 @@ class Roster:
         )
 
     async def participants(self, study: Study) -> list[Participant]:
-        """In the order of their enrolment."""
+        """List a study's participants, in the order of their enrolment."""
         records = await self._redis.hvals(keys.study(study.id, "participants"))
         every = (msgspec.json.decode(record, type=Participant) for record in records)
         return sorted(every, key=lambda participant: participant.enrolled_at)

@@ -1,4 +1,4 @@
-"""All that a participant is ever sent. Each field is picked out, so that nothing new slips in."""
+"""Building what a participant is sent. Fields are picked one by one, so that no new one leaks."""
 
 import re
 from collections.abc import Mapping
@@ -56,7 +56,7 @@ def screen(
 
 
 def event(place: StudyPosition, given: Event) -> Screenful | None:
-    """None for an event that is kept from this participant."""
+    """Reduce an event to what this participant may see. Returns None if all of it is hidden."""
     match given:
         case Decision() if place.sight == "dynamic":
             return _moved(given, given)
@@ -99,5 +99,5 @@ def _reading(reading: Reading) -> Screenful:
 
 
 def notice(safety: Safety | None) -> Screenful | None:
-    """Without its probabilities, which are readings."""
+    """Reduce a safety event to its notice, leaving out the probabilities, which are readings."""
     return {"text": safety.text, "unavailable": safety.unavailable} if safety else None

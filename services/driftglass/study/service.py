@@ -92,7 +92,7 @@ class StudyService:
         return StudyPosition(place.study, saved)
 
     async def say(self, place: StudyPosition, content: str) -> str:
-        """The task of the turn."""
+        """Queue a participant's message as a turn, and return its task's id."""
         if not (place.session and place.seconds_left(time.time())):
             raise Conflict("The chat is not open.")
         study, header = place.study, await self._sessions.header(place.session)
@@ -117,7 +117,7 @@ class StudyService:
                     yield changed(entry, data=msgspec.json.encode(shown).decode())
 
     async def withdraw(self, study: Study, participant: Participant) -> None:
-        """Chats go first, so that a retry still finds the participant, and last, for a late one."""
+        """Erase a participant. Chats go first, so a retry works, and again last, for a late one."""
         await self._sessions.erase([study.session_owner], participant.id)
         await self.roster.withdraw(study, participant)
         await self._sessions.erase([study.session_owner], participant.id)
@@ -129,7 +129,7 @@ class StudyService:
         await self.roster.delete(study)
 
     async def cases(self, study: Study) -> list[ParticipantData]:
-        """Less anyone who is withdrawing at this moment."""
+        """Load every participant with their sessions, except anyone who is withdrawing now."""
         cases = []
         for one in await self.roster.participants(study):
             with suppress(NotFound):

@@ -23,7 +23,7 @@ BLANKS = ("", "na", "n/a", "#n/a", "nan")
 
 @dataclass(frozen=True)
 class ParticipantRow:
-    """`who` is the participant's id, or else their line. A blank cell is not in `values`."""
+    """One row of the table. `who` is an id, or else a line number. `values` omits blank cells."""
 
     who: str
     condition: str
@@ -47,7 +47,7 @@ def read_table(data: bytes) -> list[ParticipantRow]:
 
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """The header is the first line with a `condition` column."""
+    """Yield each row with its line number. The header is the first line with `condition`."""
     for delimiter in DELIMITERS:
         lines = io.StringIO(text, newline=None)
         reader = partial(csv.reader, lines, delimiter=delimiter, skipinitialspace=True)
@@ -99,7 +99,7 @@ def _name(cell: str) -> str:
 
 
 def _number(cell: str, place: str) -> float:
-    """No value here reaches a thousand, so a comma is a decimal one."""
+    """Parse a number. No value here reaches a thousand, so a comma is a decimal point."""
     digits = cell.lstrip("'").removesuffix("%").replace(",", ".").replace("\N{MINUS SIGN}", "-")
     try:
         value = float(digits) / (100 if cell.endswith("%") else 1)

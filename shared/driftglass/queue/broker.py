@@ -1,4 +1,4 @@
-"""All that knows Celery and kombu. A message carries a task's or job's id and nothing else."""
+"""The only module that uses Celery and kombu. A message carries just a task's or job's id."""
 
 import signal
 import ssl
@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 
 class LocalAcks(QoS):
-    """Acks only count a worker's free threads, since the reaper replaces lost messages.
+    """Keeps acks in memory, only to count free threads, since the reaper replaces lost messages.
 
     kombu's own go to Redis, where one that meets a restart kills the worker. Its `ack_emulation`
     option would do the same as this, but leaves the transport calling a method that is gone.
@@ -71,7 +71,7 @@ class Broker:
         )
 
     def notify(self, task: str, id: str, queue: str) -> None:
-        """Send a message. If that fails, the reaper sends another."""
+        """Tell a worker about a task or job. If the message fails, the reaper sends another."""
         try:
             self._app.send_task(task, args=[id], queue=queue)
         except (OperationalError, RedisError) as error:
@@ -88,7 +88,7 @@ class Broker:
         on_ready: Callable[[], None],
         on_stop: Callable[[str], None],
     ) -> None:
-        """Run until SIGTERM or SIGINT, whose name `on_stop` is given."""
+        """Handle messages until SIGTERM or SIGINT, whose name is passed to `on_stop`."""
         from celery.worker import state
 
         # Celery warns root about pickled messages, which this app does not accept.
@@ -129,7 +129,7 @@ def stored_as(queue: str) -> tuple[str, str]:
 
 
 def _broker(url: str) -> tuple[str, dict[str, Any], dict[str, Any] | None]:
-    """kombu's URL, transport options and TLS options. It spells all three unlike redis-py."""
+    """Translate a redis-py URL into kombu's URL, transport options and TLS options."""
     tls = None
     if url.startswith("rediss"):
         tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED, **tls_options(url)}

@@ -1,4 +1,4 @@
-"""Tasks, as a worker holds them."""
+"""A chat worker's side of the task queue: claiming tasks and writing their events."""
 
 import secrets
 import time
@@ -33,7 +33,7 @@ class ClaimedTask(Struct, frozen=True):
     seconds_left: float
     suspect: bool
     waited: float | None = None
-    """In the queue, unless the task is being taken over."""
+    """Seconds spent in the queue. None if the task is being taken over."""
 
 
 @dataclass(eq=False)
@@ -69,10 +69,10 @@ class Claims:
         return len(self._held)
 
     @contextmanager
-    def hold(self, called_for: str) -> Iterator[Claim | None]:
+    def hold(self, notified_of: str) -> Iterator[Claim | None]:
         """Claim the task that should go next, or yield None if none is waiting."""
         fence = secrets.token_hex(8)
-        claimed = self._transition(args=["claim", called_for, self._profile, self._worker, fence])
+        claimed = self._transition(args=["claim", notified_of, self._profile, self._worker, fence])
         if not claimed:
             yield None
             return
@@ -91,7 +91,7 @@ class Claims:
             self._held.remove(claim)
 
     def emit(self, claim: Claim, event: Event) -> None:
-        """Only the last event waits for Redis. `flush` catches up on any other."""
+        """Publish a task's event. Only the last waits for Redis; `flush` catches up on the rest."""
         name = EVENT_NAMES[type(event)]
         can_wait = isinstance(event, Delta) and [name] == [n for n, _ in claim.events[-1:]]
         claim.events.append((name, msgspec.json.encode(event)))
@@ -102,7 +102,7 @@ class Claims:
             time.sleep(FLUSH_SECONDS)
 
     def flush(self) -> None:
-        """Write what is waiting, and renew the leases."""
+        """Write the buffered events, and renew the leases."""
         stale = time.monotonic() - RENEW_SECONDS
         held = (claim for claim in list(self._held) if not claim.over)
         self._write([c for c in held if c.written < len(c.events) or c.renewed < stale])
@@ -111,7 +111,7 @@ class Claims:
         self._transition(args=["isolate", claim.terms.id, claim.fence])
 
     def release(self, claim: Claim | None = None, *, crashed: bool = False) -> None:
-        """Give a task, or all of them, to other workers. If Redis is away, the leases see to it."""
+        """Hand a task, or all of them, to other workers. If Redis is down, the leases expire."""
         for one in [claim] if claim else list(self._held):
             if one.over:
                 continue
@@ -130,7 +130,7 @@ class Claims:
         return decode_session(fields, turns)
 
     def _write(self, claims: Sequence[Claim]) -> None:
-        """Threads may race here: Redis passes over what it has, and says how far it is."""
+        """Send unwritten events. Threads may race, since Redis skips those that it has."""
 
         def arguments(claim: Claim) -> list[object]:
             after = claim.written

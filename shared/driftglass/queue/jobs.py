@@ -55,7 +55,7 @@ class Jobs:
         raise no_job()
 
     def page(self, owners: Sequence[str], limit: int, cursor: str | None) -> JobPage:
-        """Newest first."""
+        """List a page of the owners' jobs, newest first."""
         with self._redis.pipeline() as pipe:
             answers = pages.ask(pipe, [*map(keys.jobs, owners)], limit, cursor).execute()
             ids, following = pages.merge(answers, limit)
@@ -94,7 +94,7 @@ class Jobs:
         return list(self.transition("expired", "", self._settings.job_ttl_seconds))
 
     def census(self) -> list[tuple[Pool, str, int]]:
-        """Each open job's pool and status, and how many workers are on it."""
+        """List each open job's pool and status, and how many workers are on it."""
         return [(pool, status, leases) for pool, status, leases in self.transition("census", "")]
 
     def queue_depth(self, pool: Pool) -> int:

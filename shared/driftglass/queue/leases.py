@@ -16,7 +16,7 @@ from driftglass.state.records import timestamp
 
 
 class NothingToDo(Exception):
-    """The job is over, or its next shards are for other workers."""
+    """Raised when the job is over, or its next shards are for other workers."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class JobLease:
         return bool(self.jobs.transition("renew", self.job, self.id))
 
     def finish(self, end: Outcome | Problem) -> bool:
-        """False if the job was over already, or this visit's lease had lapsed."""
+        """Record the job's end. Returns False if it was over already, or this lease had lapsed."""
         fields = ("succeeded", "outcome") if isinstance(end, Outcome) else ("failed", "error")
         data = msgspec.json.encode(end)
         return bool(self.jobs.transition("finish", self.job, self.id, *fields, data))

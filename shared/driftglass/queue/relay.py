@@ -18,7 +18,7 @@ from driftglass.state import keys
 from driftglass.state.records import numbered
 
 QUIET_SECONDS = 2
-"""A follower looks again after this long, so a missed doorbell only delays an event."""
+"""A follower polls after this long, so a missed notification only delays an event."""
 PATIENCE_SECONDS = 60
 """How long a follower waits for Redis to come back."""
 
@@ -102,12 +102,12 @@ class Relay:
             signal.set()
 
     async def first(self, task: str, name: str) -> StoredEvent | None:
-        """None if the task ends without an event of that name."""
+        """Wait for a task's first event of this name. Returns None if the task ends without one."""
         async with aclosing(self.follow(task)) as entries:
             return await anext((e async for e in entries if e and e.name == name), None)
 
     async def outcome(self, task: str) -> StoredEvent:
-        """Wait for a task's last event. An error takes along the safety event before it."""
+        """Wait for a task's last event. An error includes any safety event that came before it."""
         seen = {entry.name: entry async for entry in self.follow(task) if entry}
         (last,) = (entry for name, entry in seen.items() if name in LAST_EVENTS)
         if last.name == EVENT_NAMES[Problem] and (safety := seen.get(EVENT_NAMES[Safety])):

@@ -64,11 +64,11 @@ class Tasks:
         self._broker = Broker(settings.require_redis_url())
 
     async def submit(self, spec: Sessionless, profile: str, warm: str | None = None) -> str:
-        """`warm` names the worker that has the messages cached."""
+        """Queue a task, and return its id. `warm` names the worker that has the messages cached."""
         return await self._submit("submit", spec, profile, warm)
 
     async def start(self, spec: StartTask, profile: str) -> tuple[Scores, str]:
-        """Have a session's history read. Returns its readings, and the worker that cached it."""
+        """Score a new session's history. Returns its readings, and the worker that cached it."""
         outcome = await self._relay.outcome(task := await self.submit(spec, profile))
         outcome.raise_if_error()
         return msgspec.json.decode(outcome.data, type=Scores), await self.field(
@@ -78,7 +78,7 @@ class Tasks:
     async def submit_turn(
         self, spec: TurnTask | RegenerateTask, session: SessionHeader, idempotency_key: str | None
     ) -> str:
-        """The id of the task that answers this request: a new one, or the key's earlier one."""
+        """Queue a turn, and return its task's id. A repeated key gets the earlier task's."""
         key = digest(idempotency_key) if idempotency_key else ""
         more = spec.session, self._settings.session_ttl_seconds, key, fingerprint(spec.request)
         return await self._submit("submit_turn", spec, session.profile, session.worker, *more)
@@ -97,7 +97,7 @@ class Tasks:
         return value
 
     async def reap(self) -> None:
-        """Fail what is out of time, take back what is stranded, and notify workers of it."""
+        """Fail overdue tasks, requeue those of dead workers, and resend lost notifications."""
         needed = await self._transition(args=["reap", CRASHED, _encoded(DeadlineExceeded())])
         for profile, count in needed:
             for _ in range(count):
@@ -140,13 +140,13 @@ def queue_depth(redis: BlockingRedis, profile: str) -> int:
 
 
 def fail_all(redis: BlockingRedis) -> None:
-    """For a service that is stopping as a whole, so that no worker is left to take over."""
+    """Fail every unfinished task, when the whole service stops and no worker can take over."""
     problem = Unavailable("The service stopped before it finished. Nothing was saved; try again.")
     redis.register_script(TRANSITIONS)(args=["fail_all", _encoded(problem)])
 
 
 def fingerprint(request: ReplyOptions) -> str:
-    """A digest of a request, as format 1 defines it. A retry may switch between JSON and SSE."""
+    """Digest a request as format 1 defines it. It ignores `stream`, which a retry may change."""
     given = msgspec.structs.asdict(request) | {"stream": None}
     fields = {k: v for k, v in given.items() if v is not None or k not in ("steering", "guard")}
     return digest(msgspec.json.encode(fields).decode())

@@ -1,4 +1,4 @@
-"""Which worker has a conversation cached, for requests that belong to no session."""
+"""Routing a request with no session to the worker that has its conversation cached."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -15,7 +15,7 @@ LOOK_BACK = 16
 
 
 class Affinity:
-    """A conversation is known by its text up to a user message, with which its next turn begins."""
+    """Maps a conversation to its last worker, by a digest of its text up to each user message."""
 
     def __init__(self, redis: Redis, profile: str, salt: str, messages: Sequence[Message]) -> None:
         self._redis, self._keys = redis, []

@@ -1,4 +1,4 @@
-"""What the guard tells the operator, and the outbox in which it waits for the webhook."""
+"""The guard's alerts to the operator, and the outbox in which they wait for the webhook."""
 
 import time
 from datetime import UTC, datetime
@@ -19,7 +19,7 @@ AT_ONCE = 16
 
 
 class Alert(Struct, frozen=True, kw_only=True):
-    """A webhook's body. It holds no message text. `session` is null for a chat completion."""
+    """The body of a webhook call. It has no message text, and a completion's has no `session`."""
 
     format: Literal[1] = 1
     id: str
@@ -33,7 +33,7 @@ class Alert(Struct, frozen=True, kw_only=True):
 
 
 def raised(safety: Safety, task: str, spec: AnyTask, profile: str) -> tuple[Alert, dict[str, str]]:
-    """The alert, and each probe's outcome. Gateways clear out alerts that have no webhook."""
+    """Build a task's alert and each probe's outcome. Without a webhook, the alert just expires."""
     fired = {notice.probe: notice.probability for notice in safety.notices}
     alert = Alert(
         id=task,
@@ -54,7 +54,7 @@ class Alerts:
         self._redis = redis
 
     async def take_due(self) -> list[str]:
-        """Bodies to deliver now. Each is offered again after a while, unless it is `delivered`."""
+        """Lease the alerts that are due. Each is offered again later, unless it is `delivered`."""
         taken: list[str] = []
         for body in await self._redis.zrange(keys.OUTBOX, 0, -1):
             lease = keys.delivery(msgspec.json.decode(body, type=Alert).id)
@@ -68,7 +68,7 @@ class Alerts:
         await self._redis.zrem(keys.OUTBOX, body)
 
     async def put_off(self, body: str) -> None:
-        """For as long again as it has waited, so the pauses double."""
+        """Delay the next attempt by the alert's age, so that the pauses double."""
         alert = msgspec.json.decode(body, type=Alert)
         waited = int(time.time() - alert.created_at.timestamp())
         await self._redis.expire(

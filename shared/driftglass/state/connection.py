@@ -1,4 +1,4 @@
-"""Reaching Redis: by TCP, TLS or a unix socket, directly or through Sentinel."""
+"""Connecting to Redis: by TCP, TLS or a unix socket, directly or through Sentinel."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -50,7 +50,7 @@ class Sentinels:
 def connect(url: str) -> redis.Redis:
     options = _options(redis) | {"max_connections": 2**16}
     if sentinels := Sentinels.of(url):
-        return _watch(redis, sentinels).master_for(sentinels.master, **options)
+        return _sentinel(redis, sentinels).master_for(sentinels.master, **options)
     try:
         return redis.Redis.from_url(url, **options)
     except ValueError:  # Its message may quote the password.
@@ -60,17 +60,17 @@ def connect(url: str) -> redis.Redis:
 def connect_async(url: str) -> redis.asyncio.Redis:
     options = _options(redis.asyncio) | {"max_connections": GATEWAY_CONNECTIONS}
     if sentinels := Sentinels.of(url):
-        watch = _watch(redis.asyncio, sentinels)
-        return watch.master_for(sentinels.master, connection_pool_class=_WaitingPool, **options)
+        sentinel = _sentinel(redis.asyncio, sentinels)
+        return sentinel.master_for(sentinels.master, connection_pool_class=_WaitingPool, **options)
     pool = redis.asyncio.BlockingConnectionPool.from_url(url, timeout=TIMEOUT_SECONDS, **options)
     return redis.asyncio.Redis.from_pool(pool)
 
 
 def replicas(url: str) -> list[redis.Redis]:
-    """Those that Sentinel knows to be up."""
+    """Connect to each replica that Sentinel knows to be up."""
     if not (sentinels := Sentinels.of(url)):
         return []
-    found = _watch(redis, sentinels).discover_slaves(sentinels.master)
+    found = _sentinel(redis, sentinels).discover_slaves(sentinels.master)
     return [redis.Redis(*address, **sentinels.servers, **_options(redis)) for address in found]
 
 
@@ -79,7 +79,7 @@ def tls_options(url: str) -> dict[str, str]:
 
 
 def script(*names: str) -> str:
-    """Lua files, named as package/file, as one script whose first argument names a transition."""
+    """Join Lua files, named as package/file, in a script whose first argument is a transition."""
     places = (name.split("/") for name in ("state/base", *names))
     parts = [
         files(f"driftglass.{p}").joinpath(f"lua/{n}.lua").read_text("utf-8") for p, n in places
@@ -88,7 +88,7 @@ def script(*names: str) -> str:
 
 
 class _WaitingPool(redis.asyncio.SentinelConnectionPool, redis.asyncio.BlockingConnectionPool):  # type: ignore[misc]
-    """The ordinary pool raises when it is exhausted."""
+    """A Sentinel pool that waits for a free connection, where the ordinary one raises."""
 
 
 def _options(library: Any) -> dict[str, Any]:
@@ -98,13 +98,13 @@ def _options(library: Any) -> dict[str, Any]:
     return {"decode_responses": True, "retry": retry, **timeouts}
 
 
-def _watch(library: Any, sentinels: Sentinels) -> Any:
+def _sentinel(library: Any, sentinels: Sentinels) -> Any:
     own = sentinels.own | {"retry": None}
     return library.Sentinel(sentinels.hosts, sentinel_kwargs=own, **sentinels.servers)
 
 
 def connection_error(url: str) -> Exception | None:
-    """Why the server at a URL cannot be used, if it cannot."""
+    """Ping the server at a URL, and return the error if it cannot be used."""
     try:
         with connect(url) as client:
             client.ping()

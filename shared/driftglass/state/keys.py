@@ -54,17 +54,17 @@ study = Key("dg:study")  # Hashes by id and `participants`, `outside`, `tokens`,
 
 
 def sessions(owner: str, user_digest: str = "") -> str:
-    """The index of an owner's sessions, or of one user's."""
+    """The key of the index of an owner's sessions, or of one user's."""
     return SESSIONS(*filter(None, [owner, user_digest and f"user:{user_digest}"]))
 
 
 def jobs(owner: str) -> str:
-    """The index of an owner's jobs."""
+    """The key of the index of an owner's jobs."""
     return JOBS("of", owner) if owner else JOBS
 
 
 def in_lua() -> str:
-    """A function for each key, as the start of a script."""
+    """Generate the Lua that starts every script: a function for each key."""
     function = "local function {}_key(...) return table.concat({{'{}', ...}}, ':') end"
     named = ((name.lower(), key) for name, key in globals().items() if isinstance(key, Key))
     return "\n".join(function.format(*pair) for pair in named)

@@ -11,7 +11,7 @@ def ask(pipe: Any, indexes: list[str], limit: int, cursor: str | None) -> Any:
 
 
 def merge(answers: list[list[Any]], limit: int) -> tuple[list[str], str | None]:
-    """The page's ids, latest first, and the cursor for the next."""
+    """Merge the indexes' answers into a page of ids, latest first, and the next page's cursor."""
     rows = sorted(chain(*answers), key=lambda row: -row[1])
     cursor = f"{rows[limit - 1][1]:.6f}" if len(rows) > limit else None
     return [id for id, _ in rows[:limit]], cursor

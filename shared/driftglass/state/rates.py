@@ -1,4 +1,4 @@
-"""Limits on requests a minute, which all gateways share."""
+"""Per-minute rate limits, which all gateways share."""
 
 from math import ceil
 
@@ -16,7 +16,7 @@ class Rates:
         self._transition, self._settings = redis.register_script(script("state/rates")), settings
 
     async def spend(self, caller: Caller, user: str | None, *, key_too: bool = True) -> None:
-        """One request from each bucket, or from none. A token with no user has its own."""
+        """Charge a request to both user and key, or neither. A userless token is its own user."""
         buckets = []
         if who := user or caller.session:
             buckets.append(("user", digest(f"{caller.owner} {who}"), self._settings.user_rate))

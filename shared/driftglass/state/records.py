@@ -1,4 +1,4 @@
-"""What Redis holds, in format 1. A change that old data would not satisfy needs a new format."""
+"""The records in Redis, in format 1. A change that old data would not satisfy needs a new one."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -18,7 +18,7 @@ from driftglass.core.steering import Steer
 
 
 class SessionRecord(Struct, frozen=True, kw_only=True):
-    """The part of a session that no turn changes. A later token is in the hash beside it."""
+    """The part of a session that no turn changes. A reissued token is stored beside this record."""
 
     format: Literal[1] = 1
     id: str
@@ -37,7 +37,7 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
-    """Tasks share cached tokens only if they have the same `salt`."""
+    """A request for a chat worker. Tasks share cached tokens only if they have the same `salt`."""
 
     format: Literal[1] = 1
     owner: str = ""
@@ -77,12 +77,12 @@ class ExplainTask(Task, frozen=True, tag="explain"):
 
 
 Sessionless = ScoreTask | StartTask | CompletionTask | ExplainTask
-"""They change no session, and so need not wait for one."""
+"""The tasks that change no session, and so need not wait for one."""
 AnyTask = TurnTask | RegenerateTask | Sessionless
 
 
 def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
-    """From a session's hash and its list of turns."""
+    """Build a session from its Redis hash and its list of turns."""
     if not fields:
         raise no_session()
     record = msgspec.json.decode(fields["record"], type=SessionRecord)
@@ -99,7 +99,7 @@ def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
 
 
 def numbered(entry_id: str, data: str) -> list[tuple[int, str]]:
-    """The events in an entry of a task's stream."""
+    """Split an entry of a task's stream into its events, each with its number."""
     lines = data.split("\n")
     return list(enumerate(lines, int(entry_id.removeprefix("0-")) - len(lines) + 1))
 

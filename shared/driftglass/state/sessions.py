@@ -39,7 +39,7 @@ OPENING_FIELDS = set(Conversation.__struct_fields__) - {"turns"}
 
 @dataclass(frozen=True)
 class SessionHeader:
-    """What it takes to admit and route a session's turn, without its history."""
+    """A session without its history: enough to authorise and route a turn."""
 
     record: SessionRecord
     owner: str
@@ -107,7 +107,7 @@ class Sessions:
     async def page(
         self, owners: Sequence[str], user: str | None, limit: int, cursor: str | None
     ) -> SessionPage:
-        """Most recently changed first."""
+        """List a page of the owners' sessions, most recently changed first."""
         indexes = [keys.sessions(owner, _user(user)) for owner in owners]
         while True:
             async with self._redis.pipeline() as pipe:
@@ -123,14 +123,14 @@ class Sessions:
                 await self._redis.zrem(index, *expired)
 
     async def scan(self, cursor: int) -> tuple[list[str], int]:
-        """Some of everyone's session ids, and the cursor for more, which is 0 at the end."""
+        """Return a batch of all owners' session ids, and the next cursor, which is 0 at the end."""
         cursor, names = await self._redis.scan(cursor, keys.session("*"), SCAN_KEYS)
         return [name.removeprefix(keys.session("")) for name in names], cursor
 
     async def move(
         self, header: SessionHeader, turns: list[Turn], scores: Scores, watch: Watchlist | None
     ) -> bool:
-        """Give a session these readings, and their bundle. False if it has changed meanwhile."""
+        """Replace a session's readings and bundle. Returns False if it has changed meanwhile."""
         names = ("profile", "bundle", "baseline", "adapter")
         changes = {name: getattr(scores, name) for name in names}
         record = msgspec.json.encode(replace(header.record, watch=watch, **changes))

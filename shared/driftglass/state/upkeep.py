@@ -1,4 +1,4 @@
-"""Looking after the Redis server: its settings, its memory, and what lingers in its files."""
+"""Maintaining the Redis server: its settings, its memory, and deleted text in its files."""
 
 import time
 from contextlib import suppress
@@ -11,7 +11,7 @@ from driftglass.state import keys
 from driftglass.state.connection import replicas
 
 SESSIONS_UNTIL, TURNS_UNTIL = 0.8, 0.95
-"""Shares of memory. What lies above is for the work that has been accepted."""
+"""The shares of memory at which each is refused. The rest is for work already accepted."""
 REWRITE_SECONDS = 3600
 REWRITE_UNDER_WAY = ("aof_rewrite_in_progress", "aof_rewrite_scheduled")
 
@@ -58,7 +58,7 @@ def is_durable(redis: Redis) -> bool:
 
 
 def rewrite_files(redis: Redis, url: str, retry_seconds: int) -> None:
-    """An append-only file keeps old text until it is rewritten. A deletion brings that forward."""
+    """Rewrite the append-only files when due, to purge deleted text. A deletion makes it sooner."""
     if redis.exists(keys.REWRITTEN) and not redis.exists(keys.REWRITE_OWED):
         return
     if not redis.set(keys.REWRITING, 1, nx=True, ex=retry_seconds):

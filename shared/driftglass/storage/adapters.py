@@ -13,7 +13,7 @@ from driftglass.storage.bundles import Bundles
 
 
 class Service(Struct, frozen=True, kw_only=True):
-    """Adapters' ids by name, and the name of the one for sessions that name none."""
+    """The adapters that a profile serves: their ids by name, and the name of the default."""
 
     format: Literal[1] = 1
     adapters: dict[str, str] = {}
@@ -33,7 +33,7 @@ class Adapters:
         return manifest.adapter
 
     def bundle(self, profile: Profile, name: str | None) -> str:
-        """The bundle for a request that names this adapter, the base model or neither."""
+        """Return the bundle id for a request that names an adapter, the base model or neither."""
         service = self.service(profile)
         if (name := name or service.default) == BASE:
             return self._bundles.active(profile).id
@@ -58,7 +58,7 @@ class Adapters:
         return AdapterList(profile.name, found)
 
     def activate(self, profile: Profile, id: str, *, default: bool, force: bool) -> None:
-        """It takes the place of any other of its name."""
+        """Put an adapter in service, in place of any other with the same name."""
         card, service = self.card(profile, id), self.service(profile)
         if (causes := self._objections(profile, card)) and not force:
             raise Conflict(f"Adapter {id} is not fit to serve unless forced: {'; '.join(causes)}.")
@@ -66,7 +66,7 @@ class Adapters:
         self._record(profile, service.adapters | {card.name: id}, card.name if default else others)
 
     def withdraw(self, profile: Profile, id: str) -> None:
-        """It needs no manifest, so it can rescue a profile from a damaged adapter."""
+        """Take an adapter out of service. It reads no manifest, so it works on a damaged one."""
         service = self._stored(profile)
         kept = {name: other for name, other in service.adapters.items() if other != id}
         if kept == service.adapters:
@@ -74,7 +74,7 @@ class Adapters:
         self._record(profile, kept, service.default if service.default in kept else BASE)
 
     def service(self, profile: Profile) -> Service:
-        """Less those from when the profile had another model or template.
+        """Return the adapters in service, except those made for another model or template.
 
         A damaged one stays, so that its sessions fail and do not quietly get the base model.
         """

@@ -14,7 +14,7 @@ UNOWNED = "nobody"
 
 
 class Artifacts:
-    """What is stored is marked as `owner`'s. With `readers`, only what is theirs can be found."""
+    """The artifact store. It marks new files as `owner`'s, and finds only `readers`', if given."""
 
     def __init__(
         self, storage: Storage, owner: str = NOBODY, readers: Sequence[str] | None = None
@@ -46,7 +46,7 @@ class Artifacts:
         return data
 
     def _store(self, artifact: Artifact, data: bytes | Path) -> Artifact:
-        """A file with no marks is nobody's. So marks go first, and name nobody too if need be."""
+        """Store a file. Its owners' marks go first, because a file with no marks is nobody's."""
         path, marks = f"artifacts/{artifact.id}", f"owners/{artifact.id}"
         owners = self._storage.names(marks)
         if self._owner and not owners and self._storage.exists(path):

@@ -1,4 +1,4 @@
-"""Bundles, each a folder named by a digest of its two files, and which one a profile serves."""
+"""Storing bundles, each in a folder named by its digest, and choosing a profile's active one."""
 
 import re
 from collections.abc import Iterator
@@ -67,7 +67,7 @@ class Bundles:
         return self._manifests[id]
 
     def manifests(self) -> list[Manifest]:
-        """Newest first."""
+        """List the manifests of the stored and shipped bundles, newest first."""
         return self._manifests_in(self.storage, self._shipped)
 
     def add(self, manifest: Manifest, vectors: bytes) -> Bundle:
@@ -79,7 +79,7 @@ class Bundles:
         return self.get(self._write(text, vectors))
 
     def keep(self, bundle: Bundle) -> None:
-        """Copy a shipped bundle in, so that sessions pinned to it outlive this release."""
+        """Copy a shipped bundle to storage, so that sessions pinned to it outlive this release."""
         self._write(bundle.text, bundle.vectors)
 
     def active(self, profile: Profile) -> Manifest:
@@ -118,7 +118,7 @@ class Bundles:
             self._record(profile, [*activated, id])
 
     def roll_back(self, profile: Profile) -> None:
-        """It also passes over bundles that were removed or damaged, so it can rescue a profile."""
+        """Undo the last activation. It also drops missing or damaged bundles, as a repair."""
         refuse_if_pinned(profile)
         activated = self._activated(profile)
         opened = [self.if_readable(id) for id in activated]
@@ -129,7 +129,7 @@ class Bundles:
         self._record(profile, earlier)
 
     def _candidates(self, profile: Profile, activated: list[str]) -> Iterator[Manifest]:
-        """Those that do not fit are from when the profile had another model or template."""
+        """Yield the bundles that fit the profile: activated ones, latest first, then shipped."""
         manifests = chain(map(self.manifest, activated[::-1]), self._manifests_in(self._shipped))
         return (manifest for manifest in manifests if manifest.fits(profile))
 

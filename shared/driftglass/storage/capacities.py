@@ -1,4 +1,4 @@
-"""What the workers have found out about each profile, for gateways to check submissions against."""
+"""Each profile's capacity, which workers record and gateways check submissions against."""
 
 from contextlib import suppress
 from math import inf
@@ -21,7 +21,7 @@ def record_capacity(
 
 
 def largest_capacity(storage: Storage, profile: Profile) -> Capacity | None:
-    """Chat and jobs may have different cards, so only what fits neither is certain to fail."""
+    """Return the larger of the chat and job workers' capacities, since their GPUs may differ."""
     found = []
     for role in get_args(WorkerRole):
         with suppress(msgspec.DecodeError):  # The next worker to start writes it again.

@@ -27,7 +27,7 @@ class CorpusFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 @cache
 def shipped_split(name: SplitName) -> Split:
-    """A split's files hold different fields, or different kinds of message."""
+    """Load a shipped split by merging its files, which hold different fields or message kinds."""
     fields: dict[str, Any] = {}
     for path in sorted((FOLDER / name).glob("*.yaml")):
         fields = _laid_over(fields, read_document(path.read_bytes(), path.name))
@@ -35,7 +35,7 @@ def shipped_split(name: SplitName) -> Split:
 
 
 def read_corpus(data: bytes | None) -> Corpus:
-    """What a user's file leaves out comes from the shipped corpus."""
+    """Parse a user's corpus file. What it leaves out comes from the shipped corpus."""
     if data is None:
         return {name: shipped_split(name) for name in SPLITS}
     file = convert(read_document(data, "The corpus"), CorpusFile, "The corpus")

@@ -13,7 +13,7 @@ from driftglass.storage.artifacts import Artifacts
 def resolve_dictionary(
     artifacts: Artifacts, profile: Profile, name: str | None, features: Iterable[str] = ()
 ) -> str:
-    """The dictionary's name, once it is known to be the caller's to use, and to have the layers."""
+    """Return the dictionary's name, if the caller may use it and it has the features' layers."""
     if not (name := name or next(iter(profile.dictionaries), None)):
         raise InvalidInput(
             f"is needed, since profile {profile.name} has none. A dictionary job can train one"

@@ -1,4 +1,4 @@
-"""Files that every process must see: a folder on one machine, or a bucket for a cluster."""
+"""File storage that all processes share: a folder on one machine, or a bucket for a cluster."""
 
 import errno
 import os
@@ -36,7 +36,7 @@ class Storage:
             return None
 
     def write(self, path: str, data: bytes | Path) -> None:
-        """A reader sees the whole file or none of it, even after a kill or a power cut."""
+        """Write a file atomically: readers see all of it or none, even after a power cut."""
         folder = posixpath.dirname(self.locate(path))
         draft = posixpath.join(folder, f".{secrets.token_hex(8)}")
         try:

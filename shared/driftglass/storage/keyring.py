@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 
 class Keyring:
-    """No file ever changes, so writers need no lock and a refresh is one listing."""
+    """The cached API keys. No file ever changes, so writers need no lock and a refresh is cheap."""
 
     def __init__(self, storage: Storage) -> None:
         self._storage, self._refreshing = storage, Lock()
@@ -24,7 +24,7 @@ class Keyring:
         self.active: dict[str, ApiKey] = {}
         self.by_owner: dict[str, ApiKey] = {}
         self.in_use = False
-        """It stays true once a key has been seen, so that losing the files opens nothing."""
+        """Whether any key has been seen. It stays true, so that losing the files opens nothing."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -32,12 +32,12 @@ class Keyring:
             self._take_in(set(self._storage.names("keys")))
 
     def look_for(self, id: str) -> None:
-        """So that a key works from the moment it is made."""
+        """Refresh if this key's file exists, so that a key works from the moment it is made."""
         if self._storage.exists(f"keys/{id}.json"):
             self.refresh()
 
     def stands(self, owner: str) -> bool:
-        """False once its last key is revoked."""
+        """Whether an owner still has access, which ends when its last key is revoked."""
         if owner != NOBODY and owner not in self.known:
             self.look_for(owner)
         return owner == NOBODY or owner in self.by_owner
@@ -45,7 +45,7 @@ class Keyring:
     def create(
         self, name: str, scopes: list[Scope], rate: int | None, owner: str | None = None
     ) -> str:
-        """Returns the secret, which is stored nowhere."""
+        """Make and store a key. Returns its secret, which is stored nowhere."""
         if not owner and any(key.name == name for key in self.known.values()):
             raise Conflict(f"There is or was a key named {name}. Rotate it, or pick another name.")
         secret = new_secret(KEY_PREFIX, id := secrets.token_hex(6))
@@ -57,7 +57,7 @@ class Keyring:
         return secret
 
     def find(self, name_or_id: str) -> list[ApiKey]:
-        """Oldest first."""
+        """Return the keys with this name or id, oldest first."""
         if found := [key for key in self.known.values() if name_or_id in (key.name, key.id)]:
             return found
         raise NotFound(f"There is no such key in {self._storage.locate('keys')}.")
@@ -75,7 +75,7 @@ class Keyring:
         self.by_owner = {key.owner: key for key in self.active.values()}
 
     def _read(self, id: str) -> ApiKey | None:
-        """A damaged file shuts out its own key, and holds up no other's revocation."""
+        """Read a key, or return None if it is damaged, so that other keys can still be revoked."""
         try:
             return msgspec.json.decode(self._storage.read(f"keys/{id}.json") or b"", type=ApiKey)
         except (msgspec.DecodeError, OSError):

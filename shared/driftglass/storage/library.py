@@ -41,7 +41,7 @@ class Library:
         self.traits = Traits(self.artifacts)
 
     def of(self, owner: str, readers: Sequence[str] | None = None) -> Self:
-        """The same library, with its files as `Artifacts` shows them to one owner."""
+        """Return a view of the library that stores files as `owner` and sees only `readers`'."""
         view = copy(self)
         view.artifacts = Artifacts(self.storage, owner, readers)
         view.traits = Traits(view.artifacts)
@@ -51,7 +51,7 @@ class Library:
         return self._default if name is None else choose_profile(self.profiles, name)
 
     def depth(self, profile: Profile) -> int | None:
-        """The model's number of layers, if a worker or a bundle has told it."""
+        """The model's number of layers, if a worker or a bundle has recorded it."""
         if capacity := largest_capacity(self.storage, profile):
             return capacity.shape.layers
         with suppress(NoBundle):

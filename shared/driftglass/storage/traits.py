@@ -67,7 +67,7 @@ def encode_trait_file(trait: TraitDefinition) -> bytes:
 def read_trait_file(
     data: bytes, name: str | None = None, description: str | None = None
 ) -> TraitDefinition:
-    """Ours or persona_vectors', in JSON or YAML. `name` and `description` win over the file's."""
+    """Parse a trait file, ours or persona_vectors'. `name` and `description` override its own."""
     fields = read_document(data, "The trait file")
     if not isinstance(fields, dict):
         raise InvalidInput("The trait file must be an object with prompt pairs and questions")

@@ -1,4 +1,4 @@
-"""A reply's events, retold as a chat completion or as its chunks."""
+"""Converting a reply's events to a chat completion, or to its chunks."""
 
 import time
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from driftglass.core.safety import Safety
 
 
 class Readings(Struct, frozen=True):
-    """`dropped_turns` counts the oldest turns, which did not fit the model's context."""
+    """A completion's `driftglass` field. `dropped_turns` counts old turns that did not fit."""
 
     bundle: str
     reading: Reading
@@ -74,7 +74,7 @@ class CompletionWriter:
         )
 
     def chunks(self, event: ReplyEvent, usage_apart: bool) -> Iterator[dict[str, Any]]:
-        """Usage has a chunk of its own only if asked, since some apps trip on empty `choices`."""
+        """Convert an event to chunks. Usage is apart only if asked: empty `choices` break apps."""
         match event:
             case Prompted():
                 yield self._chunk({"role": "assistant", "content": ""}, self._readings(None))
@@ -100,7 +100,7 @@ class CompletionWriter:
         }
 
     def _preface(self, safety: Safety | None) -> str:
-        """Stock clients show the content and nothing else."""
+        """The safety notice to put before the reply, since stock clients show only the content."""
         return f"{safety.text}\n\n" if safety and safety.text and not self._shows_notices else ""
 
     def _readings(self, replied: Replied | None) -> Readings:

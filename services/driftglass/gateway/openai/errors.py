@@ -1,4 +1,4 @@
-"""Problems, retold in OpenAI's shape."""
+"""Converting errors to OpenAI's shape."""
 
 from http import HTTPStatus
 from typing import Any

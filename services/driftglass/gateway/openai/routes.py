@@ -28,7 +28,7 @@ from driftglass.state.records import CompletionTask
 
 
 class Model(Struct, frozen=True, kw_only=True):
-    """A profile. `created` is when its bundle was made."""
+    """A profile, described as an OpenAI model. `created` is when its bundle was made."""
 
     id: str
     object: Literal["model"] = "model"

@@ -51,7 +51,7 @@ local function head(profile, owner)
   end
 end
 
--- The task that a worker was notified of, unless there is a backlog. Then owners take turns.
+-- Picks the task that the worker was notified of. If there is a backlog, owners take turns instead.
 local function choose(profile, notified)
   local first, backlog
   for _, owner in ipairs(redis.call('ZRANGE', owners_key(profile), 0, -1)) do

@@ -16,7 +16,7 @@ local function pending(session)
   return id and get(id, 'state') and id
 end
 
--- Events of one name share an entry, a line each. It has the number of the last.
+-- Appends events of one name as one stream entry, a line each, numbered as the last of them.
 local function append(id, name, lines)
   local number = redis.call('HINCRBY', task_key(id), 'events', #lines)
   redis.call('XADD', events_key(id), '0-' .. number, 'name', name, 'data', table.concat(lines, '\n'))
@@ -41,7 +41,7 @@ local function close(id, name, data)
   redis.call('EXPIRE', events_key(id), math.min(KEEP_EVENTS, keep))
 end
 
--- A turn goes into the history here and nowhere else. It replaces any turn at its index.
+-- Adds a turn to the history, replacing any at its index. No other code adds one.
 local function commit(id, turn)
   local session = get(id, 'session')
   if redis.call('LLEN', turns_key(session)) == cjson.decode(turn).index then
@@ -148,7 +148,7 @@ function transitions.isolate(id, fence)
   if holds(id, fence) then redis.call('HSET', task_key(id), 'alone', 1) end
 end
 
--- With the problem for a task that has `crashed` its worker, this counts as the worker's death.
+-- Gives a task back. If `crashed` (the problem to report) is given, it counts as a worker's death.
 function transitions.release(id, fence, crashed)
   if not holds(id, fence) then return end
   if crashed then lose_worker(id, crashed) else requeue(id, 'drained') end
@@ -161,7 +161,7 @@ function transitions.alert(id, body, ...)
   if body ~= '' then redis.call('ZADD', outbox_key(), now, body) end
 end
 
--- One that is between two workers is left for the next, which saves the words so far.
+-- Cancels a task. One that is between two workers is left for the next, which saves its words.
 function transitions.abandon(id, problem)
   local state = get(id, 'state')
   if state == 'queued' and not get(id, 'events') then

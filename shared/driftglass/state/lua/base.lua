@@ -10,7 +10,7 @@ local transitions = {}
 -- A fleet-wide counter, by its name and labels.
 local function count(...) redis.call('HINCRBY', counts_key(), table.concat({...}, ' '), 1) end
 
--- What was deleted stays in the append-only file until it is rewritten.
+-- Brings the next rewrite of the append-only file forward, since deleted text stays until then.
 local function rewrite_within(seconds)
   if redis.call('TTL', rewritten_key()) > tonumber(seconds) then
     redis.call('EXPIRE', rewritten_key(), seconds)

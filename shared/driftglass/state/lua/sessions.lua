@@ -23,7 +23,7 @@ local function set_turns(session, turns)
   for _, turn in ipairs(turns) do redis.call('RPUSH', turns_key(session), turn) end
 end
 
--- `user` is a digest. `turns` is a JSON list of JSON texts.
+-- Stores a new session. `user` is a digest. `turns` is a JSON list of JSON texts.
 function transitions.create(session, ttl, record, worker, owner, user, turns)
   redis.call('HSET', session_key(session), 'record', record, 'worker', worker, 'owner', owner)
   if user ~= '' then redis.call('HSET', session_key(session), 'user', user) end
@@ -37,7 +37,7 @@ function transitions.create(session, ttl, record, worker, owner, user, turns)
   end
 end
 
--- Returns 1, unless the session has changed since the time `seen` or is taking a turn.
+-- Replaces the record and turns. Returns 0 if the session changed since `seen` or is taking a turn.
 function transitions.replace(session, seen, record, turns)
   local updated, pending = unpack(redis.call('HMGET', session_key(session), 'updated_at', 'pending'))
   if updated ~= seen or pending then return 0 end
@@ -47,7 +47,7 @@ function transitions.replace(session, seen, record, turns)
   return 1
 end
 
--- An empty digest matches no token.
+-- Replaces a session's token. An empty digest matches no token.
 function transitions.set_token(session, digest)
   if redis.call('EXISTS', session_key(session)) == 0 then return 0 end
   redis.call('HSET', session_key(session), 'token', digest)
@@ -62,7 +62,8 @@ local function vacate(id)
   for _, key in ipairs({due_key(), unpack(queues)}) do redis.call('ZREM', key, id) end
 end
 
--- It frees memory first, so it works when Redis is full. `seconds` bounds the wait for a rewrite.
+-- Deletes a session, and has the append-only file rewritten within `seconds`. It frees memory
+-- first, so it works when Redis is full.
 function transitions.delete(session, seconds)
   for _, id in ipairs(redis.call('SMEMBERS', session_tasks_key(session))) do
     vacate(id)

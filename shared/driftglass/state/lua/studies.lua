@@ -23,7 +23,7 @@ local function emptiest(study, choices)
   return best
 end
 
--- `person` is a digest of the first outside id, or empty. Returns an outcome, and an id.
+-- Enrols someone, and returns {outcome, id}. `person` is their first outside id's digest, or empty.
 function transitions.enrol(study, id, person, outside, capacity, choices)
   if not exists(study) then return {'missing'} end
   if redis.call('HEXISTS', study_key(study, 'participants'), id) == 1 then return {'in', id} end
@@ -42,14 +42,14 @@ function transitions.enrol(study, id, person, outside, capacity, choices)
   return {'in', id}
 end
 
--- A participant's newest tokens all work, so that a second tab does not shut out the first.
+-- Adds a token. The newest eight all work, so that a second tab does not shut out the first.
 function transitions.add_token(study, id, digest)
   if redis.call('HEXISTS', study_key(study, 'participants'), id) == 0 then return end
   local earlier = redis.call('HGET', study_key(study, 'tokens'), id) or ''
   redis.call('HSET', study_key(study, 'tokens'), id, string.sub(digest .. ' ' .. earlier, 1, 65 * 8))
 end
 
--- Returns 1, unless the participant has moved on from `version` or has withdrawn.
+-- Stores a participant's record. Returns 0 if they have moved on from `version` or have withdrawn.
 function transitions.save(study, id, version, record)
   local stored = redis.call('HGET', study_key(study, 'participants'), id)
   if stored == record then return 1 end
