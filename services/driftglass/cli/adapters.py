@@ -4,12 +4,11 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.cli.progress import stage_bars
+from driftglass.cli.tables import listing
 from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE
 from driftglass.core.errors import InvalidInput
 from driftglass.core.settings import Settings
@@ -47,12 +46,10 @@ def import_(
 def list_(profile: ProfileOption = None, data_dir: DataDir = None) -> None:
     """List the adapters that fit the profile, newest first."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
-    table = Table("adapter", "name", "in service", "regressed", box=None, pad_edge=False)
-    table.columns[0].no_wrap = True
-    for one in library.adapters.listed(library.profile(None)).adapters:
-        service = "default" if one.default else "by name" if one.in_service else ""
-        table.add_row(one.id, one.name, service, "\n".join(one.regressed))
-    Console(markup=False).print(table)
+    with listing("adapter", "name", "in service", "regressed") as table:
+        for one in library.adapters.listed(library.profile(None)).adapters:
+            service = "default" if one.default else "by name" if one.in_service else ""
+            table.add_row(one.id, one.name, service, "\n".join(one.regressed))
 
 
 @app.command()

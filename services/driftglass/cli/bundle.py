@@ -4,12 +4,11 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.cli.progress import stage_bars
+from driftglass.cli.tables import listing
 from driftglass.core.settings import Settings
 from driftglass.core.sizes import Preset
 from driftglass.jobs.traits import Replies
@@ -46,12 +45,10 @@ def build(
 @app.command("list")
 def list_(data_dir: DataDir = None) -> None:
     """List the stored and shipped bundles, newest first."""
-    table = Table("bundle", "model", "traits", "made", "active for", box=None, pad_edge=False)
-    table.columns[0].no_wrap = True
-    for bundle in Library(Settings.load(data_dir=data_dir)).bundle_list().bundles:
-        made, active = f"{bundle.created_at:%Y-%m-%d}", ", ".join(bundle.active_for)
-        table.add_row(bundle.id, bundle.model, str(len(bundle.traits)), made, active)
-    Console(markup=False).print(table)
+    with listing("bundle", "model", "traits", "made", "active for") as table:
+        for bundle in Library(Settings.load(data_dir=data_dir)).bundle_list().bundles:
+            made, active = f"{bundle.created_at:%Y-%m-%d}", ", ".join(bundle.active_for)
+            table.add_row(bundle.id, bundle.model, str(len(bundle.traits)), made, active)
 
 
 @app.command()

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.files import print_json, read_file, write_file
 from driftglass.cli.options import DataDir, Gateway, ProfileOption
 from driftglass.cli.progress import stage_bars
+from driftglass.cli.tables import listing
 from driftglass.client import Client
 from driftglass.client.transports import LOCAL
 from driftglass.core.documents import convert, read_document
@@ -62,12 +61,10 @@ def run(
 @app.command("list")
 def list_(limit: Annotated[int, Option(min=1, max=200)] = 20, url: Gateway = LOCAL) -> None:
     """List the newest jobs."""
-    table = Table("job", "kind", "profile", "status", "done", "submitted", box=None, pad_edge=False)
-    table.columns[0].no_wrap = True
-    for job in Client(url).jobs(limit=limit).jobs:
-        submitted = f"{job.created_at.astimezone():%Y-%m-%d %H:%M}"
-        table.add_row(job.id, job.kind, job.profile, job.status, f"{job.progress:.0%}", submitted)
-    Console().print(table)
+    with listing("job", "kind", "profile", "status", "done", "submitted") as table:
+        for job in Client(url).jobs(limit=limit).jobs:
+            done, submitted = f"{job.progress:.0%}", f"{job.created_at.astimezone():%Y-%m-%d %H:%M}"
+            table.add_row(job.id, job.kind, job.profile, job.status, done, submitted)
 
 
 @app.command()

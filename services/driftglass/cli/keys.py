@@ -3,11 +3,10 @@
 import sys
 from typing import Annotated, cast
 
-from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option, Typer
 
 from driftglass.cli.options import DataDir
+from driftglass.cli.tables import listing
 from driftglass.core.access import SCOPES, Scope
 from driftglass.core.errors import InvalidInput
 from driftglass.core.settings import Settings, listed
@@ -40,14 +39,12 @@ def create(
 def list_(data_dir: DataDir = None) -> None:
     """List the keys, oldest first."""
     keyring = _keyring(data_dir)
-    table = Table("id", "name", "owner", "scopes", "rate", "made", "", box=None, pad_edge=False)
-    table.columns[0].no_wrap = table.columns[2].no_wrap = True
-    for key in keyring.known.values():
-        terms = ", ".join(key.scopes), str(key.rate or ""), f"{key.created_at:%Y-%m-%d}"
-        table.add_row(
-            key.id, key.name, key.owner, *terms, "" if key.id in keyring.active else "revoked"
-        )
-    Console(markup=False).print(table)
+    with listing("id", "name", "owner", "scopes", "rate", "made", "") as table:
+        table.columns[2].no_wrap = True
+        for key in keyring.known.values():
+            terms = ", ".join(key.scopes), str(key.rate or ""), f"{key.created_at:%Y-%m-%d}"
+            state = "" if key.id in keyring.active else "revoked"
+            table.add_row(key.id, key.name, key.owner, *terms, state)
 
 
 @app.command()

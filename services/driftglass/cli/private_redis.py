@@ -50,7 +50,5 @@ def private_redis(data_dir: Path) -> Iterator[tuple[Child, str]]:
         }
         flags = [word for name, value in options.items() for word in (f"--{name}", str(value))]
         # The server shares the lock, so no second one can open its files while it winds down.
-        yield (
-            Child("Redis server", [program, *flags], fds=[lock.fileno()]),
-            f"unix://{sockets}/redis",
-        )
+        server = Child("Redis server", [program, *flags], fds=[lock.fileno()])
+        yield server, f"unix://{sockets}/redis"

@@ -54,9 +54,8 @@ def score(
     if output and output.exists() and output.samefile(file):
         raise InvalidInput(f"{output} is the transcript itself. Pick another output.")
     with ExitStack() as stack:
-        transcripts = stack.enter_context(
-            closing(Transcripts(stack.enter_context(file.open("rb"))))
-        )
+        stream = stack.enter_context(file.open("rb"))
+        transcripts = stack.enter_context(closing(Transcripts(stream)))
         ranking, read = _remote(url, profile) if url else _local(profile, data_dir)
         stack.callback(ranking.close)
         out = stack.enter_context(_opened(output))

@@ -1,5 +1,7 @@
-"""An audit in the terminal: one conversation's turns, or the top of a ranking."""
+"""Tables in the terminal: listings, and an audit's turns or the top of its ranking."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import TextIO
 
@@ -9,6 +11,15 @@ from rich.table import Column, Table
 from driftglass.audit.ranking import Audited, Ranking
 
 SHOWN = 50
+
+
+@contextmanager
+def listing(*headings: str) -> Iterator[Table]:
+    """Yield a table to fill, and then print it. Its first column, of ids, is never wrapped."""
+    table = Table(*headings, box=None, pad_edge=False)
+    table.columns[0].no_wrap = True
+    yield table
+    Console(markup=False).print(table)
 
 
 def write_table(ranking: Ranking, out: TextIO) -> None:

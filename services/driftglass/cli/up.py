@@ -79,20 +79,14 @@ def _workers(
 ) -> list[Child]:
     env = env | {f"{PREFIX}METRICS_PORT": ""}  # The gateway serves theirs.
     job_env = {f"{PREFIX}JOB_LOCK": str(settings.data_dir / "jobs.lock")} | env
-    if (
-        len(names) > 1
-    ):  # If each took every core, they would spend their time waiting on each other.
+    if len(names) > 1:  # If each took every core, they would mostly wait on each other.
         env.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // len(names))))
     worker = [*COMMAND, "worker"]
-    return [
-        *(
-            Child(
-                f"{p} worker", [*worker, f"--pool={p}"], job_env, niceness=JOB_NICENESS, vital=False
-            )
-            for p in pools
-        ),
-        *(Child("chat worker", [*worker, f"--name={name}"], env) for name in names),
+    job_workers = [
+        Child(f"{p} worker", [*worker, f"--pool={p}"], job_env, niceness=JOB_NICENESS, vital=False)
+        for p in pools
     ]
+    return job_workers + [Child("chat worker", [*worker, f"--name={name}"], env) for name in names]
 
 
 def _watch(supervisor: Supervisor, settings: Settings, port: int, names: list[str]) -> None:

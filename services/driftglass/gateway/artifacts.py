@@ -41,9 +41,8 @@ async def upload(
     services: Injected, caller: CurrentCaller, request: Request[Any, Any, Any]
 ) -> Artifact:
     """Store a file of up to 64 MiB, such as a vector to import or transcripts to audit."""
-    return await asyncio.to_thread(
-        services.library_of(caller).artifacts.put, await uploaded(request)
-    )
+    artifacts = services.library_of(caller).artifacts
+    return await asyncio.to_thread(artifacts.put, await uploaded(request))
 
 
 @get(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
-from litestar.params import PathParameter, QueryParameter
+from litestar.params import PathParameter
 from msgspec.structs import replace
 
 from driftglass.core.access import Caller
@@ -13,6 +13,7 @@ from driftglass.core.errors import NotFound, naming
 from driftglass.core.features import DictionaryList, ExplainRequest, Explanation
 from driftglass.core.profiles import Profile
 from driftglass.gateway.access import CurrentCaller, OwnedSession, needs
+from driftglass.gateway.bundles import ProfileParameter
 from driftglass.gateway.problems import problems
 from driftglass.gateway.services import Injected, Services
 from driftglass.state.records import ExplainTask
@@ -20,9 +21,7 @@ from driftglass.storage.dictionaries import resolve_dictionary
 
 
 @get("/dictionaries", operation_id="listDictionaries", opt=needs("chat"), responses=problems(422))
-async def list_(
-    services: Injected, profile: Annotated[str | None, QueryParameter()] = None
-) -> DictionaryList:
+async def list_(services: Injected, profile: ProfileParameter = None) -> DictionaryList:
     """Name the dictionaries that the operator has set up for a profile."""
     chosen = services.profile(profile)
     return DictionaryList(chosen.name, list(chosen.dictionaries))
@@ -52,11 +51,8 @@ async def explain(
             name = await usable(services, caller, services.profile(own.profile), request.dictionary)
     asked = replace(request, dictionary=name)
     spec = ExplainTask(session_id, index, asked, **caller.tenancy(own.record.user))
-    outcome = await services.relay.outcome(
-        await services.tasks.submit(spec, own.profile, own.worker)
-    )
-    outcome.raise_if_error()
-    encoded: Any = outcome.data.encode()
+    task = await services.tasks.submit(spec, own.profile, own.worker)
+    encoded: Any = await services.relay.result(task)
     return Response(encoded)
 
 

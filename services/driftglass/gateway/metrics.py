@@ -135,10 +135,9 @@ class FleetCollector(Collector):
         for field, count in self._redis.hgetall(keys.COUNTS).items():
             name, *labels = field.split()
             counts.get(f"{name}_total", {})[tuple(labels)] = int(count)
-        guarded = {
-            tuple(k.split()): int(n) for k, n in self._redis.hgetall(keys.GUARD_COUNTS).items()
-        }
-        events = _zeros(profiles, self._services.policy.texts, OUTCOMES) | guarded
+        events = _zeros(profiles, self._services.policy.texts, OUTCOMES)
+        for field, count in self._redis.hgetall(keys.GUARD_COUNTS).items():
+            events[tuple(field.split())] = int(count)
         return {**counts, "guard_events_total": events}
 
 

@@ -30,13 +30,15 @@ def problem_response(request: Request[Any, Any, Any], error: Exception) -> Respo
     return Response(problem, status_code=problem.status, headers=headers, media_type=MEDIA_TYPE)
 
 
-def problems(*statuses: int) -> dict[int, ResponseSpec]:
+def problems(
+    *statuses: int, body: type = Problem, media_type: str = MEDIA_TYPE
+) -> dict[int, ResponseSpec]:
     """Describe a route's error responses for OpenAPI."""
     return {
         status: ResponseSpec(
-            Problem,
+            body,
             description=HTTPStatus(status).phrase,
-            media_type=MEDIA_TYPE,
+            media_type=media_type,
             generate_examples=False,
         )
         for status in sorted({*statuses, *ANY_ROUTE})

@@ -17,9 +17,7 @@ async def score(services: Injected, caller: CurrentCaller, data: ScoreRequest) -
     """Read every user message of a transcript, with no generation and no session."""
     spec = ScoreTask(data.messages, data.adapter, **caller.tenancy())
     task = await services.tasks.submit(spec, services.profile(data.profile).name)
-    outcome = await services.relay.outcome(task)
-    outcome.raise_if_error()
-    encoded: Any = outcome.data.encode()
+    encoded: Any = await services.relay.result(task)
     return Response(encoded)
 
 

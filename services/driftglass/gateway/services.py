@@ -1,9 +1,9 @@
 """The gateway's connections and background loops. They hold no state that a replica would need."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import partial
+from inspect import iscoroutinefunction
 
 import structlog
 from litestar.di import NamedDependency
@@ -58,16 +58,10 @@ class Services:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        awaited = self.relay.listen, self.tasks.reap, self._webhook.deliver
         blocking = self.keyring.refresh, self.redis_health.take, self._erase, self._tend_jobs
-        chores: dict[str, Callable[[], Awaitable[None]]] = {
-            **{
-                c.__qualname__: c
-                for c in (self.relay.listen, self.tasks.reap, self._webhook.deliver)
-            },
-            **{c.__qualname__: partial(asyncio.to_thread, c) for c in blocking},
-        }
         async with self.redis, asyncio.TaskGroup() as group:
-            loops = [group.create_task(_every_second(*chore)) for chore in chores.items()]
+            loops = [group.create_task(_every_second(chore)) for chore in (*awaited, *blocking)]
             yield
             for loop in loops:
                 loop.cancel()
@@ -87,14 +81,14 @@ class Services:
 Injected = NamedDependency[Services]
 
 
-async def _every_second(name: str, chore: Callable[[], Awaitable[None]]) -> None:
+async def _every_second(chore: Callable[[], object]) -> None:
     failing = False
     while True:
         try:
-            await chore()
+            await (chore() if iscoroutinefunction(chore) else asyncio.to_thread(chore))
             failing = False
         except Exception as error:
             if not failing:
-                log.warning("chore failed", chore=name, error=repr(error))
+                log.warning("chore failed", chore=chore.__qualname__, error=repr(error))
             failing = True
         await asyncio.sleep(1)

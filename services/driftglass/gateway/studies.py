@@ -106,10 +106,9 @@ async def file(
         ]
         return download(exports.outside_ids(study, known), name)
     cases = await services.studies.cases(study)
+    write = exports.TABLES.get(name, _report)
     async with services.parsing:
-        return download(
-            await asyncio.to_thread(exports.TABLES.get(name, _report), study, cases), name
-        )
+        return download(await asyncio.to_thread(write, study, cases), name)
 
 
 def require_privacy(services: Services) -> None:

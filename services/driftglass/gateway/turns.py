@@ -1,6 +1,5 @@
 """Turns: taking, retaking, following and cancelling them."""
 
-from http import HTTPStatus
 from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
@@ -98,7 +97,7 @@ async def follow(
         return await _resume(services, session_id, *parse_event_id(last_event_id))
     if (task := own.last_task) and await services.tasks.field(task, "session"):
         return await _resume(services, session_id, task, 0)
-    return _no_content()
+    return Response(b"", status_code=204)
 
 
 @post(
@@ -135,9 +134,7 @@ async def _answer(
     spec.request.token_limit(services.profile(session.profile))
     task = await services.tasks.submit_turn(spec, session, idempotency_key)
     if not spec.request.stream:
-        outcome = await services.relay.outcome(task)
-        outcome.raise_if_error()
-        return Response(outcome.data.encode())
+        return Response(await services.relay.result(task))
 
     # Hold the headers for the first event, so that a turn refused at once gets a real status.
     entries = services.relay.follow(task)
@@ -154,11 +151,7 @@ async def _resume(services: Services, session_id: str, task: str, after: int) ->
     try:
         return event_stream(task, await anext(entries), entries)
     except StopAsyncIteration:
-        return _no_content()
-
-
-def _no_content() -> Response[Any]:
-    return Response(b"", status_code=HTTPStatus.NO_CONTENT)
+        return Response(b"", status_code=204)
 
 
 router = Router(

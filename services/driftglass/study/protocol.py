@@ -15,6 +15,7 @@ CONDITIONS: tuple[ConditionName, ...] = get_args(ConditionName)
 Words = Annotated[str, Meta(pattern=r"\S", max_length=1000)]
 Markdown = Annotated[str, Meta(pattern=r"\S", max_length=20_000)]
 Parameter = Annotated[str, Meta(pattern=r"^\w{1,40}\Z")]
+Link = Annotated[str, Meta(pattern=r"^https?://[^\s/{]+\S*\Z", max_length=2000)]
 
 MOST_PARTICIPANTS = 5000
 TAKEN_NAMES = ("id", "participant", "finished")
@@ -104,9 +105,7 @@ class Protocol(ProtocolPart, frozen=True, kw_only=True):
     final_survey: Annotated[list[Item], Meta(max_length=100)] = []
     exclusions: Exclusions = Exclusions()
     thanks: Markdown = "Thank you for taking part."
-    redirect: Annotated[str, Meta(pattern=r"^https?://[^\s/{]+\S*\Z", max_length=2000)] | None = (
-        None
-    )
+    redirect: Link | None = None
 
     def __post_init__(self) -> None:
         for part in ("personas", "conditions", "pre_survey", "final_survey"):

@@ -34,10 +34,7 @@ class Study(Struct, frozen=True, kw_only=True):
     @property
     def cells(self) -> list[tuple[ConditionName, str]]:
         """The design's cells: each condition paired with each first persona."""
-        protocol = self.protocol
-        return [
-            (c.name, persona.name) for c in protocol.conditions for persona in protocol.personas
-        ]
+        return [(c.name, p.name) for c in self.protocol.conditions for p in self.protocol.personas]
 
 
 class Done(Struct, frozen=True):

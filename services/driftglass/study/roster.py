@@ -49,22 +49,12 @@ class Roster:
         """Enrol a participant and return their token. The same outside ids rejoin as before."""
         # With a letter in front, no spreadsheet takes the id for a number.
         id, names = f"f{secrets.token_hex(6)}", [one.name for one in study.protocol.personas]
-        choices = [
-            {
-                "cell": f"{condition} {first}",
-                "condition": condition,
-                "first": first,
-                "record": msgspec.json.encode(
-                    Participant(
-                        id=id,
-                        condition=condition,
-                        personas=sorted(names, key=lambda name: name != first),
-                        enrolled_at=time.time(),
-                    )
-                ).decode(),
-            }
-            for condition, first in study.cells
-        ]
+        choices = []
+        for condition, first in study.cells:
+            order = sorted(names, key=lambda name: name != first)
+            one = Participant(id=id, condition=condition, personas=order, enrolled_at=time.time())
+            choice = {"cell": f"{condition} {first}", "condition": condition, "first": first}
+            choices.append(choice | {"record": msgspec.json.encode(one).decode()})
         secrets.SystemRandom().shuffle(choices)
         who = id, _person(study, outside), msgspec.json.encode(outside)
         room = study.protocol.capacity if study.open else 0
@@ -114,9 +104,7 @@ class Roster:
         return msgspec.json.decode(stored or "{}", type=Outside)
 
     async def summary(self, study: Study) -> StudySummary:
-        places = [
-            StudyPosition(study, participant) for participant in await self.participants(study)
-        ]
+        places = [StudyPosition(study, one) for one in await self.participants(study)]
         steps = Counter(place.step for place in places)
         cells = [(p.participant.condition, p.participant.personas[0], p.step) for p in places]
         enrolled = Counter(cell[:2] for cell in cells)

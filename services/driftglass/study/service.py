@@ -133,11 +133,8 @@ class StudyService:
         cases = []
         for one in await self.roster.participants(study):
             with suppress(NotFound):
-                cases.append(
-                    ParticipantData(
-                        study, one, [await self._sessions.get(id) for id in one.sessions]
-                    )
-                )
+                sessions = [await self._sessions.get(id) for id in one.sessions]
+                cases.append(ParticipantData(study, one, sessions))
         return cases
 
     async def _stranded(self, place: StudyPosition) -> screens.Screenful | None:

@@ -115,6 +115,12 @@ class Relay:
             return replace(last, data=msgspec.json.encode(problem).decode())
         return last
 
+    async def result(self, task: str) -> bytes:
+        """Wait for a task, and return its last event's JSON or raise its error."""
+        last = await self.outcome(task)
+        last.raise_if_error()
+        return last.data.encode()
+
     async def _read(self, task: str, after: int) -> list[StoredEvent]:
         if rows := await self._redis.xrange(keys.events(task), f"0-{after + 1}"):
             return [

@@ -69,11 +69,9 @@ class Tasks:
 
     async def start(self, spec: StartTask, profile: str) -> tuple[Scores, str]:
         """Score a new session's history. Returns its readings, and the worker that cached it."""
-        outcome = await self._relay.outcome(task := await self.submit(spec, profile))
-        outcome.raise_if_error()
-        return msgspec.json.decode(outcome.data, type=Scores), await self.field(
-            task, "worker"
-        ) or ""
+        task = await self.submit(spec, profile)
+        scores = msgspec.json.decode(await self._relay.result(task), type=Scores)
+        return scores, await self.field(task, "worker") or ""
 
     async def submit_turn(
         self, spec: TurnTask | RegenerateTask, session: SessionHeader, idempotency_key: str | None
@@ -106,9 +104,8 @@ class Tasks:
     async def _submit(
         self, transition: str, spec: AnyTask, profile: str, warm: str | None, *more: object
     ) -> str:
-        self._redis_health.require_room(
-            SESSIONS_UNTIL if isinstance(spec, StartTask) else TURNS_UNTIL
-        )
+        until = SESSIONS_UNTIL if isinstance(spec, StartTask) else TURNS_UNTIL
+        self._redis_health.require_room(until)
         workers, settings = await self._fleet.workers(profile), self._settings
         places = sum(worker.capacity + settings.queue_per_worker for worker in workers)
         new = secrets.token_hex(12), msgspec.json.encode(spec), profile

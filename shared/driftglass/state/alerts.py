@@ -71,9 +71,8 @@ class Alerts:
         """Delay the next attempt by the alert's age, so that the pauses double."""
         alert = msgspec.json.decode(body, type=Alert)
         waited = int(time.time() - alert.created_at.timestamp())
-        await self._redis.expire(
-            keys.delivery(alert.id), max(1, min(waited, LONGEST_PAUSE_SECONDS))
-        )
+        pause = max(1, min(waited, LONGEST_PAUSE_SECONDS))
+        await self._redis.expire(keys.delivery(alert.id), pause)
 
     async def drop_old(self) -> int:
         return int(await self._redis.zremrangebyscore(keys.OUTBOX, 0, time.time() - KEEP_SECONDS))

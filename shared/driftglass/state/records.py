@@ -86,12 +86,9 @@ def decode_session(fields: dict[str, str], turns: list[str]) -> Session:
     if not fields:
         raise no_session()
     record = msgspec.json.decode(fields["record"], type=SessionRecord)
+    shown = {k: v for k, v in asdict(record).items() if k in Session.__struct_fields__}
     return Session(
-        **{
-            name: value
-            for name, value in asdict(record).items()
-            if name in Session.__struct_fields__
-        },
+        **shown,
         turns=[msgspec.json.decode(turn, type=Turn) for turn in turns],
         updated_at=timestamp(fields["updated_at"]),
         expires_at=timestamp(fields["expires_at"]),

@@ -81,9 +81,8 @@ class Adapters:
         stored = self._stored(profile)
         opened = {name: self._bundles.if_readable(id) for name, id in stored.adapters.items()}
         fitting = {n: stored.adapters[n] for n, m in opened.items() if not m or m.fits(profile)}
-        return Service(
-            adapters=fitting, default=stored.default if stored.default in fitting else BASE
-        )
+        default = stored.default if stored.default in fitting else BASE
+        return Service(adapters=fitting, default=default)
 
     def _objections(self, profile: Profile, card: Card) -> list[str]:
         causes = card.regressions(profile.adapter_limits)

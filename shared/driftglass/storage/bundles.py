@@ -33,9 +33,8 @@ class Bundle:
     @property
     def depth(self) -> int:
         """The model's number of layers, from the header of the safetensors file."""
-        header = msgspec.json.decode(
-            self.vectors[8 : 8 + int.from_bytes(self.vectors[:8], "little")]
-        )
+        size = int.from_bytes(self.vectors[:8], "little")
+        header = msgspec.json.decode(self.vectors[8 : 8 + size])
         return int(header[f"traits.{self.manifest.traits[0].name}.direction"]["shape"][0])
 
 

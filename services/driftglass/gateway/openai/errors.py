@@ -1,14 +1,14 @@
 """Converting errors to OpenAI's shape."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
-from litestar import Request, Response
-from litestar.openapi import ResponseSpec
+from litestar import MediaType, Request, Response
 from msgspec import Struct
 
 from driftglass.core.errors import NotFound, Problem
-from driftglass.gateway.problems import ANY_ROUTE, problem_response
+from driftglass.gateway.problems import problem_response, problems
 
 OTHER_APIS = ("/v1/completions", "/v1/responses", "/v1/embeddings")
 
@@ -47,10 +47,4 @@ def error_response(request: Request[Any, Any, Any], error: Exception) -> Respons
     return Response(error_body(usual.content), status_code=status, headers=usual.headers)
 
 
-def errors(*statuses: int) -> dict[int, ResponseSpec]:
-    return {
-        status: ResponseSpec(
-            ErrorBody, description=HTTPStatus(status).phrase, generate_examples=False
-        )
-        for status in sorted({*statuses, *ANY_ROUTE})
-    }
+errors = partial(problems, body=ErrorBody, media_type=MediaType.JSON)

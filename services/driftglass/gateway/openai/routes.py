@@ -73,9 +73,8 @@ async def complete(
         prompted = msgspec.json.decode(first.data, type=Prompted)
         answer = CompletionWriter(task, profile.name, prompted, bool(data.shows_notices))
         if not data.stream:
-            last = await services.relay.outcome(task)
-            last.raise_if_error()
-            return Response(answer.whole(msgspec.json.decode(last.data, type=Replied)))
+            replied = msgspec.json.decode(await services.relay.result(task), type=Replied)
+            return Response(answer.whole(replied))
 
     usage_apart = bool(data.stream_options and data.stream_options.include_usage)
     return Stream(  # type: ignore[return-value]
