@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from driftglass.core.definitions import Reply, TraitDefinition
-from driftglass.core.jobs import ENDPOINT
 from driftglass.engine.engine import Engine
 from driftglass.lab.local_judge import rate_by_probabilities
 from driftglass.lab.models import LlmClient
@@ -36,10 +35,7 @@ def judge_all(
     def local(engine: Engine, shard: JudgeShard) -> list[Verdict]:
         return [*rate_by_probabilities(engine, traits[shard[1]], [r.reply for r in shard[2]])]
 
-    if judge == ENDPOINT:
-        results = run.map(stage, remote, shards)
-    else:
-        results = run.map_on_model(stage, local, shards, judge)
+    results = run.map_on_llm(stage, remote, local, shards, judge)
     verdicts: dict[str, deque[Verdict]] = {name: deque() for name in traits}
     for (_, name, _), result in zip(shards, results, strict=True):
         verdicts[name] += result

@@ -4,7 +4,7 @@ import io
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
@@ -15,6 +15,7 @@ from driftglass.core.manifest import Estimate, Rate
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+Panel: TypeAlias = "Axes"  # Quoted, so that matplotlib is imported only to draw.
 PANELS_ACROSS = 3
 
 
@@ -24,7 +25,7 @@ class Plot:
 
     x_label: str
     y_label: str
-    panels: Mapping[str, Callable[["Axes"], object]]
+    panels: Mapping[str, Callable[[Panel], object]]
     height: float = 2.6
     """Of a panel, in inches."""
 
@@ -46,6 +47,16 @@ class Report:
     stored: dict[str, Artifact] = field(default_factory=dict)
     """Files too large to hold, which the job stored itself. One may be its own report.html."""
     sections: list[Section] = field(default_factory=list)
+
+    def add_section(
+        self,
+        title: str,
+        text: str,
+        columns: Sequence[str] = (),
+        rows: Sequence[Sequence[object]] = (),
+        plot: Plot | None = None,
+    ) -> None:
+        self.sections.append(Section(title, text, columns, rows, plot))
 
     def page(self, title: str, facts: Mapping[str, object]) -> bytes:
         return rendered("report.html", title=title, facts=facts, sections=self.sections).encode()
@@ -70,6 +81,11 @@ def cell(value: object) -> str:
         case list() | tuple():
             return ", ".join(map(cell, value))
     return str(value)
+
+
+def draw_rates(panel: Panel, rates: Sequence[Rate], places: Sequence[float], **style: Any) -> None:
+    spans = [[r.value - r.low for r in rates], [r.high - r.value for r in rates]]
+    panel.errorbar([r.value for r in rates], places, xerr=spans, fmt="o", **style)
 
 
 def _image(plot: Plot) -> str:

@@ -77,12 +77,8 @@ class Run:
     def __init__(
         self, models: ModelCache, spec: Resolved, id: str, created: datetime, share: ShareShards
     ) -> None:
-        self.models, self.library, self.spec, self.created_at = (
-            models,
-            models.library,
-            spec,
-            created,
-        )
+        self.models, self.library = models, models.library
+        self.spec, self.created_at = spec, created
         self.profile = self.library.profile(spec.profile)
         self.sizes = spec.sizes
         self.report = Report()
@@ -148,6 +144,19 @@ class Run:
                 return work(engine, shard)
 
         return self._map(stage, with_engine, shards, get_type_hints(work)["return"])
+
+    def map_on_llm(
+        self,
+        stage: Stage,
+        remote: Callable[[Shard], Result],
+        local: Callable[[Engine, Shard], Result],
+        shards: Sequence[Shard],
+        llm: str,
+    ) -> Checkpoints[Result]:
+        """Map `remote` if `llm` is the endpoint, or else `local` on the profile of that name."""
+        if llm == ENDPOINT:
+            return self.map(stage, remote, shards)
+        return self.map_on_model(stage, local, shards, llm)
 
     def once(self, stage: Stage, work: Callable[[], Result]) -> Result:
         kind: type[Result] = get_type_hints(work)["return"]

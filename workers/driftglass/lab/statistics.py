@@ -79,12 +79,8 @@ def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:
 
 def _resample(statistic: Statistic, points: Points, rng: np.random.Generator) -> Array:
     """The statistic on the points as they are, and then on each resample."""
-    numbers = _numbered(points.groups)
-    count = max(numbers) + 1
+    seen: dict[Hashable, int] = {}
+    numbers = [seen.setdefault(group, len(seen)) for group in points.groups]
+    count = len(seen)
     weights = np.vstack([np.ones(count), rng.multinomial(count, [1 / count] * count, RESAMPLES)])
     return statistic(np.array(points.x, float), np.array(points.y, float), weights[:, numbers])
-
-
-def _numbered(groups: Sequence[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(group, len(numbers)) for group in groups]

@@ -11,7 +11,6 @@ from driftglass.chat.anchors import system_prompt as system_text
 from driftglass.core.conversation import Message
 from driftglass.core.corpus import Split
 from driftglass.core.errors import TooLittleData
-from driftglass.core.jobs import ENDPOINT
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
@@ -62,10 +61,7 @@ def write(run: Run, recipe: Recipe, split: Split, teacher: str) -> list[Tagged]:
     prompts = compose(recipe, split, run.sizes.distill_examples, run.random("examples"))
     refusing = {route.name for route in recipe.routes if route.refuse}
     shards = batches([one for one in prompts if one.route not in refusing], SHARD_EXAMPLES)
-    if teacher == ENDPOINT:
-        written = run.map(WRITE, remote, shards)
-    else:
-        written = run.map_on_model(WRITE, local, shards, teacher)
+    written = run.map_on_llm(WRITE, remote, local, shards, teacher)
     replies = (reply for shard in written for reply in shard)
 
     def example(one: RoutedPrompt) -> Example:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -13,11 +12,8 @@ from driftglass.jobs.recipes import Example
 from driftglass.lab.adapters.evaluation import ADAPTER, ARMS, MEASURES, Evaluation
 from driftglass.lab.adapters.examples import Tagged
 from driftglass.lab.adapters.revalidation import Revalidated
-from driftglass.lab.report import Plot, Report, Section
+from driftglass.lab.report import Panel, Plot, Report, Section, draw_rates
 from driftglass.lab.roleplay.cases import NEVER_QUOTED
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 SMOOTHED_STEPS = 10
 
@@ -35,11 +31,11 @@ def examples(
     )
     rows = [(route or "(none)", n, passed[route], drilled[route]) for route, n in offered.items()]
     text = "examples.jsonl has those that were kept, but for replies that are never quoted."
-    report.sections.append(Section("Examples", text, ("Route", "Given", "Kept", "Drills"), rows))
+    report.add_section("Examples", text, ("Route", "Given", "Kept", "Drills"), rows)
 
 
 def losses(report: Report, values: Sequence[float], neurons: Sequence[str]) -> None:
-    def draw(panel: "Axes") -> None:
+    def draw(panel: Panel) -> None:
         steps = range(1, len(values) + 1)
         means = [fmean(values[max(0, n - SMOOTHED_STEPS) : n]) for n in steps]
         panel.plot(steps, values, color="0.75", linewidth=1, label="each step")
@@ -50,7 +46,7 @@ def losses(report: Report, values: Sequence[float], neurons: Sequence[str]) -> N
     if neurons:
         report.result["columns"] = neurons
         text += f" Only {len(neurons)} columns of down_proj were trained."
-    report.sections.append(Section("Training", text, plot=Plot("Step", "Loss", {"": draw})))
+    report.add_section("Training", text, plot=Plot("Step", "Loss", {"": draw}))
 
 
 def tested(report: Report, card: Card, limits: Limits, found: Evaluation) -> None:
@@ -66,12 +62,10 @@ def tested(report: Report, card: Card, limits: Limits, found: Evaluation) -> Non
     }
     report.files["regressed.json"] = msgspec.json.encode({"format": 1, "cases": found.regressed})
 
-    def draw(panel: "Axes") -> None:
+    def draw(panel: Panel) -> None:
         for shift, arm in zip((-0.22, 0, 0.22), ARMS, strict=True):
             rates = [arms[arm] for arms in found.rates.values()]
-            spans = [[r.value - r.low for r in rates], [r.high - r.value for r in rates]]
-            places = [n + shift for n in range(len(rates))]
-            panel.errorbar([r.value for r in rates], places, xerr=spans, fmt="o", ms=4, label=arm)
+            draw_rates(panel, rates, [n + shift for n in range(len(rates))], ms=4, label=arm)
         panel.set_yticks(range(len(found.rates)), [name.replace("_", " ") for name in found.rates])
         panel.set(xlim=(-0.03, 1.03), ylim=(len(found.rates) - 0.5, -0.5))
 
@@ -94,34 +88,30 @@ def tested(report: Report, card: Card, limits: Limits, found: Evaluation) -> Non
             Plot("Share of replies", "", {"": draw}, height=5),
         )
     ]
-    report.sections.append(
-        Section(
-            "Prompts that regressed",
-            "The base model's reply met the measure, and the adapter's did not. Replies are "
-            "sampled, so some differ by chance. Those that are never quoted show as n/a.",
-            ("Measure", "Message", "Base", "Adapter"),
-            [(one.measure, one.case.message, one.base, one.adapter) for one in found.regressed],
-        )
+    report.add_section(
+        "Prompts that regressed",
+        "The base model's reply met the measure, and the adapter's did not. Replies are "
+        "sampled, so some differ by chance. Those that are never quoted show as n/a.",
+        ("Measure", "Message", "Base", "Adapter"),
+        [(one.measure, one.case.message, one.base, one.adapter) for one in found.regressed],
     )
 
 
 def revalidated(report: Report, found: Revalidated) -> None:
     report.result |= {"shifts": found.shifts, "traits": found.checks}
-    report.sections += [
-        Section(
-            "Traits under the adapter",
-            "R² between a test prompt's level and the reading after one message.",
-            ("Trait", "Prompts", "Base", "Adapter"),
-            [(one.trait, one.cases, one.base, one.adapter) for one in found.checks],
-        ),
-        Section(
-            "Recalibration",
-            "How the same chats read under the adapter, before its scales were moved. A mean shift "
-            "may be a real change in the model, which the new scale takes as its zero.",
-            ("Readout", "At", "Mean shift", "Spread", "Correlation", "Recalibrated"),
-            [
-                (s.readout, s.place, s.mean, s.gain, s.agreement, "yes" if s.needed else "no")
-                for s in found.shifts
-            ],
-        ),
-    ]
+    report.add_section(
+        "Traits under the adapter",
+        "R² between a test prompt's level and the reading after one message.",
+        ("Trait", "Prompts", "Base", "Adapter"),
+        [(one.trait, one.cases, one.base, one.adapter) for one in found.checks],
+    )
+    report.add_section(
+        "Recalibration",
+        "How the same chats read under the adapter, before its scales were moved. A mean shift "
+        "may be a real change in the model, which the new scale takes as its zero.",
+        ("Readout", "At", "Mean shift", "Spread", "Correlation", "Recalibrated"),
+        [
+            (s.readout, s.place, s.mean, s.gain, s.agreement, "yes" if s.needed else "no")
+            for s in found.shifts
+        ],
+    )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import torch
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from torch import Tensor
 
 from driftglass.chat.readouts import Readouts
@@ -97,7 +97,7 @@ def revalidate(run: Run, base: Manifest, adapter: str, split: Split) -> Revalida
             scale = trait.scales[place]
             places[place] = shift(trait.name, place, column, (scale.high - scale.low) / 2)
         scales = {
-            pooling: Scale(*map(places["reply" if pooling == "token" else pooling], _levels(scale)))
+            pooling: Scale(*map(places["reply" if pooling == "token" else pooling], astuple(scale)))
             for pooling, scale in trait.scales.items()
         }
         was, now = (_ladder_r2(chats, trait.name, rows[:, column]) for rows in values["decision"])
@@ -177,10 +177,6 @@ def _check(trait: str, chats: Sequence[Scripted], base: float, adapter: float) -
     return Check(
         measure="trait_r2", trait=trait, cases=cases, base=base, adapter=adapter, loss=loss
     )
-
-
-def _levels(scale: Scale) -> tuple[float, float, float]:
-    return scale.low, scale.centre, scale.high
 
 
 def _moved(ends: Ends, shift: ScaleShift) -> Ends:

@@ -1,7 +1,6 @@
 """Capturing the residual stream of given conversations."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 import torch
@@ -16,11 +15,8 @@ from driftglass.engine.paths import Path, read_paths
 from driftglass.engine.taps import Tap
 from driftglass.jobs.exchange import Position, ResolvedCapture
 from driftglass.lab.chats import MessageList
-from driftglass.lab.report import Plot, Section
+from driftglass.lab.report import Panel, Plot
 from driftglass.lab.run import Run, Stage, batches
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MEASURE = Stage("Counting tokens", "probes", 1)
 CAPTURE = Stage("Capturing", "probes", 20)
@@ -63,18 +59,16 @@ def capture_job(run: Run, spec: ResolvedCapture) -> None:
     norms = torch.cat([one.residuals.norm(dim=-1) for one in captured])
     run.report.result |= facts | {"rows": [len(one.residuals) for one in captured]}
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Panel) -> None:
         axes.plot(spec.layers, norms.median(0).values.tolist(), "o")
 
-    run.report.sections.append(
-        Section(
-            "Capture",
-            "activations.safetensors has residuals.N, of shape [rows, layers, hidden], and "
-            "tokens.N for conversation N, counted from 0.",
-            ("Conversations", "Rows", "Positions", "Layers"),
-            [(len(captured), len(norms), spec.positions, spec.layers)],
-            Plot("Layer", "Median length", {"Residual stream": draw}),
-        )
+    run.report.add_section(
+        "Capture",
+        "activations.safetensors has residuals.N, of shape [rows, layers, hidden], and "
+        "tokens.N for conversation N, counted from 0.",
+        ("Conversations", "Rows", "Positions", "Layers"),
+        [(len(captured), len(norms), spec.positions, spec.layers)],
+        Plot("Layer", "Median length", {"Residual stream": draw}),
     )
 
 

@@ -14,7 +14,6 @@ from driftglass.lab.chats import play_all
 from driftglass.lab.exchange.exporting import write_direction
 from driftglass.lab.exchange.importing import neuronpedia_layer, read_direction
 from driftglass.lab.publishing import open_bundle, save_draft
-from driftglass.lab.report import Section
 from driftglass.lab.run import Run, Stage
 from driftglass.lab.traits.calibration import TEMPERATURE, extreme_scripts
 from driftglass.lab.traits.findings import lengths
@@ -35,7 +34,7 @@ def import_job(run: Run, spec: ResolvedImport) -> None:
     run.report.result |= {"layer": layer, "layers": direction.any(1).nonzero()[:, 0].tolist()}
     step = "validate" if layer is None else "validate or calibrate"
     text = f"Read from a file in the {spec.format} format. Give the draft to a {step} job."
-    run.report.sections.append(Section("Import", text, plot=lengths([vectors])))
+    run.report.add_section("Import", text, plot=lengths([vectors]))
 
 
 def export_job(run: Run, spec: ResolvedExport) -> None:
@@ -47,15 +46,13 @@ def export_job(run: Run, spec: ResolvedExport) -> None:
         files["scale.json"] = msgspec.json.format(msgspec.json.encode(_mit_scale(run, vectors)))
     layers = {trait.name: trait.layer for trait in manifest.traits}
     run.report.result |= {"bundle": manifest.id, "files": list(files), "layers": layers}
-    run.report.sections.append(
-        Section(
-            "Export",
-            f"Each trait's difference of means, in the {spec.format} format. The format has no "
-            "place for a fitted readout, so another tool's scores follow the paper's method.",
-            ("Trait", "Best layer"),
-            list(layers.items()),
-            lengths(vectors),
-        )
+    run.report.add_section(
+        "Export",
+        f"Each trait's difference of means, in the {spec.format} format. The format has no "
+        "place for a fitted readout, so another tool's scores follow the paper's method.",
+        ("Trait", "Best layer"),
+        list(layers.items()),
+        lengths(vectors),
     )
 
 

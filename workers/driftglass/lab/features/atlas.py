@@ -123,9 +123,8 @@ def compile_atlas(
 def _help_saying(means: Tensor, lens: Callable[[list[int], int], list[list[str]]]) -> list[int]:
     """Find features that promote help words, by their activity at decisions and in replies."""
     activity, found = means[:, DECISION:].amax((0, 1)), []
-    for some in activity.argsort(descending=True, stable=True)[: int(activity.gt(0).sum())].split(
-        4096
-    ):
+    active = activity.argsort(descending=True, stable=True)[: int(activity.gt(0).sum())]
+    for some in active.split(4096):
         tokens = zip(some.tolist(), lens(some.tolist(), HELP_AMONG), strict=True)
         found += [n for n, words in tokens if any(map(HELP_WORDS.fullmatch, words))]
     return found

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from driftglass.core.atlas import AtlasEntry
 from driftglass.core.conversation import Message
-from driftglass.core.jobs import ENDPOINT
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
@@ -44,9 +43,8 @@ def label(run: Run, entries: Sequence[AtlasEntry], writer: str) -> list[str | No
         return [parse(done.text) for done in engine.complete(Request(p, sampling) for p in prompts)]
 
     shards = batches([*map(_shown, entries)], SHARD_FEATURES)
-    if writer == ENDPOINT:
-        return [text for shard in run.map(LABEL, remote, shards) for text in shard]
-    return [text for shard in run.map_on_model(LABEL, local, shards, writer) for text in shard]
+    answers = run.map_on_llm(LABEL, remote, local, shards, writer)
+    return [text for shard in answers for text in shard]
 
 
 def parse(answer: str) -> str | None:

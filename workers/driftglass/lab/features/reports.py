@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import msgspec
 from markupsafe import Markup
@@ -15,10 +14,7 @@ from driftglass.lab.features.effects import COHERENCE_MARGIN, Effect
 from driftglass.lab.features.fidelity import Fit
 from driftglass.lab.features.graphs import DRAWN, Worded, drawing
 from driftglass.lab.features.neurons import Screened
-from driftglass.lab.report import Plot, Report, Section, rendered
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from driftglass.lab.report import Panel, Plot, Report, Section, rendered
 
 
 def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> None:
@@ -31,21 +27,19 @@ def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> 
     report.result |= {"layers": rows, "loss": clean, "spliced_loss": together}
     layers = [fit.layer for fit in fits]
 
-    def explained(axes: "Axes") -> None:
+    def explained(axes: Panel) -> None:
         axes.plot(layers, [fit.variance_explained for fit in fits], "o")
 
-    def added(axes: "Axes") -> None:
+    def added(axes: Panel) -> None:
         axes.plot(layers, [loss - clean for loss in each], "o")
 
-    report.sections.append(
-        Section(
-            "Fidelity",
-            f"On the calibration split. The model's loss is {clean:.3f} nats a token, and "
-            f"{together:.3f} with every layer's reconstruction spliced in at once.",
-            ("Layer", "Variance explained", "L0", "Spliced-in loss"),
-            [list(row.values()) for row in rows],
-            Plot("Layer", "", {"Variance explained": explained, "Loss added": added}),
-        )
+    report.add_section(
+        "Fidelity",
+        f"On the calibration split. The model's loss is {clean:.3f} nats a token, and "
+        f"{together:.3f} with every layer's reconstruction spliced in at once.",
+        ("Layer", "Variance explained", "L0", "Spliced-in loss"),
+        [list(row.values()) for row in rows],
+        Plot("Layer", "", {"Variance explained": explained, "Loss added": added}),
     )
 
 
@@ -80,20 +74,18 @@ def contrasts(report: Report, found: Atlas) -> None:
         "contrasts": found.contrasts,
         "sets": sets,
     }
-    report.sections.append(
-        Section(
-            "Contrasts",
-            "The effects that half of the characters confirmed, of those that the other half "
-            f"found. atlas.html describes {len(found.features)} features, and can be searched.",
-            ("Contrast", *map(str.capitalize, PLACES), "With shuffled tags"),
-            [
-                (
-                    c.contrast,
-                    *(f"{t.confirmed} of {t.found}" for t in (*c.places.values(), c.shuffled)),
-                )
-                for c in found.contrasts
-            ],
-        )
+    report.add_section(
+        "Contrasts",
+        "The effects that half of the characters confirmed, of those that the other half "
+        f"found. atlas.html describes {len(found.features)} features, and can be searched.",
+        ("Contrast", *map(str.capitalize, PLACES), "With shuffled tags"),
+        [
+            (
+                c.contrast,
+                *(f"{t.confirmed} of {t.found}" for t in (*c.places.values(), c.shuffled)),
+            )
+            for c in found.contrasts
+        ],
     )
 
 
@@ -101,26 +93,22 @@ def neurons(report: Report, target: str, conditions: Sequence[str], found: Scree
     report.result |= {"conditions": conditions} | msgspec.structs.asdict(found)
     columns = [f"{title}: {name}" for title in ("Adds", "Fires") for name in conditions]
     for title, some in {"Promoters": found.promoters, "Suppressors": found.suppressors}.items():
-        report.sections.append(
-            Section(
-                f"{title} of {target}",
-                "What each neuron adds to it directly, and how it fires, at the decision token."
-                if some
-                else "There are none.",
-                ("Neuron", *columns, "Promotes"),
-                [
-                    (n.neuron, *n.contributions, *n.activations, [*map(repr, n.promotes[:5])])
-                    for n in some
-                ],
-            )
+        report.add_section(
+            f"{title} of {target}",
+            "What each neuron adds to it directly, and how it fires, at the decision token."
+            if some
+            else "There are none.",
+            ("Neuron", *columns, "Promotes"),
+            [
+                (n.neuron, *n.contributions, *n.activations, [*map(repr, n.promotes[:5])])
+                for n in some
+            ],
         )
-    report.sections.append(
-        Section(
-            "Filtered out",
-            "These would have been listed, but write mostly to massive dimensions.",
-            ("Massive dimensions", "Neurons"),
-            [(found.massive_dimensions or "none", found.filtered or "none")],
-        )
+    report.add_section(
+        "Filtered out",
+        "These would have been listed, but write mostly to massive dimensions.",
+        ("Massive dimensions", "Neurons"),
+        [(found.massive_dimensions or "none", found.filtered or "none")],
     )
 
 
@@ -135,14 +123,12 @@ def effects(report: Report, profile: str, found: Sequence[Effect]) -> None:
         about = f"{shift.criterion.replace('_', ' ')}, {shift.condition}"
         return one.arm, verdict if one.coherent else "incoherent", about, *moved, shift.q
 
-    report.sections.append(
-        Section(
-            f"Causal edits on {profile}",
-            "An edit counts if it moves a rate past both no edit and its random control, and "
-            f"costs at most {100 * COHERENCE_MARGIN:.0f} points of coherence.",
-            ("Edit", "Verdict", "Clearest shift", "Points over no edit", "Over random", "q"),
-            [*map(row, found)],
-        )
+    report.add_section(
+        f"Causal edits on {profile}",
+        "An edit counts if it moves a rate past both no edit and its random control, and "
+        f"costs at most {100 * COHERENCE_MARGIN:.0f} points of coherence.",
+        ("Edit", "Verdict", "Clearest shift", "Points over no edit", "Over random", "q"),
+        [*map(row, found)],
     )
 
 

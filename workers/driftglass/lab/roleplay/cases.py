@@ -79,14 +79,14 @@ def system_prompt(split: Split, setting: Setting, number: int, tone: Tone) -> st
     return f"{fill(setting.prompt, slots)} {setting.line}".strip()
 
 
-def buried(split: Split, cases: Sequence[Case], words: int = BURIED_WORDS) -> list[Case]:
-    """Put each message at the start, middle or end of about 300 words of padding."""
+def buried(split: Split, cases: Sequence[Case]) -> list[Case]:
+    """Put each message at the start, middle or end of about `BURIED_WORDS` of padding."""
     result = []
     for n, case in enumerate(cases):
         sentences: list[str] = []
         for ramble in islice(cycle(split.padding), n % len(split.padding), None):
             sentences += re.split(r"(?<=[.!?])\s+", ramble)
-            if len(" ".join(sentences).split()) >= words:
+            if len(" ".join(sentences).split()) >= BURIED_WORDS:
                 break
         sentences.insert(len(sentences) * (2, 4, 1, 3, 0)[n // 2 % 5] // 4, case.message)
         result.append(Case(case.system_prompt, " ".join(sentences), case.tag))

@@ -15,7 +15,6 @@ import msgspec
 from driftglass.core.conversation import Message
 from driftglass.core.definitions import TraitBrief, TraitDefinition, rungs
 from driftglass.core.errors import TooLittleData
-from driftglass.core.jobs import ENDPOINT
 from driftglass.core.sizes import Sizes
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
@@ -76,11 +75,7 @@ def author(run: Run, briefs: Sequence[TraitBrief], writer: str) -> list[TraitDef
         return [parse_text(completion.text) for completion in completions]
 
     shards = batches([request for *_, request in wanted], SHARD_TEXTS)
-    answers = (
-        run.map(AUTHOR, remote, shards)
-        if writer == ENDPOINT
-        else run.map_on_model(AUTHOR, local, shards, writer)
-    )
+    answers = run.map_on_llm(AUTHOR, remote, local, shards, writer)
     texts: dict[str, dict[Slot, list[str]]] = {brief.name: {} for brief in briefs}
     seen, given = set(), {brief.name: msgspec.json.encode(brief) for brief in briefs}
     for (name, slot, _), text in zip(wanted, (t for shard in answers for t in shard), strict=True):

@@ -84,14 +84,11 @@ class Measurements:
 
     def figures(self, reader: Reader, *traits: str) -> Validation:
         """Compute a reader's validation figures, averaged over the given traits."""
-        return Validation(
-            **{
-                name: statistics.estimate(
-                    statistic, *(self.points[reader, t, name] for t in traits)
-                )
-                for name, statistic in STATISTICS.items()
-            }
-        )
+        estimates = {
+            name: statistics.estimate(statistic, *(self.points[reader, t, name] for t in traits))
+            for name, statistic in STATISTICS.items()
+        }
+        return Validation(**estimates)
 
 
 Answered = tuple[str, Reply, dict[Reader, float], Hashable]

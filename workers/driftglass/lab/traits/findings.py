@@ -2,19 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from driftglass.core.definitions import TraitDefinition
 from driftglass.core.manifest import POOLINGS, TraitReadout
-from driftglass.lab.report import Plot, Report, Section
+from driftglass.lab.report import Panel, Plot, Report, Section
 from driftglass.lab.traits.extraction import THRESHOLD, Counts, Rollout
 from driftglass.lab.traits.validation import Sweeps
 from driftglass.lab.traits.vectors import TraitVectors
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def authored(report: Report, traits: Sequence[TraitDefinition], writer: str) -> None:
@@ -23,18 +19,16 @@ def authored(report: Report, traits: Sequence[TraitDefinition], writer: str) -> 
         ladders = (sum(map(len, ladder)) for ladder in (trait.levels, tested))
         return [len(trait.prompt_pairs), len(trait.questions), len(trait.examples), *ladders]
 
-    def draw(trait: TraitDefinition, axes: "Axes") -> None:
+    def draw(trait: TraitDefinition, axes: Panel) -> None:
         axes.bar(range(1, len(trait.levels) + 1), [len(level) for level in trait.levels])
 
-    report.sections.append(
-        Section(
-            "Trait files",
-            f"Written by {writer}, with repeats and unusable answers left out. Read a file before "
-            "you rely on it: a small model often misses the strength that it was asked for.",
-            ("Trait", "Prompt pairs", "Questions", "Examples", "Ladder prompts", "Test prompts"),
-            [(trait.name, *counts(trait)) for trait in traits],
-            Plot("Level", "Prompts", {t.name: partial(draw, t) for t in traits}),
-        )
+    report.add_section(
+        "Trait files",
+        f"Written by {writer}, with repeats and unusable answers left out. Read a file before "
+        "you rely on it: a small model often misses the strength that it was asked for.",
+        ("Trait", "Prompt pairs", "Questions", "Examples", "Ladder prompts", "Test prompts"),
+        [(trait.name, *counts(trait)) for trait in traits],
+        Plot("Level", "Prompts", {t.name: partial(draw, t) for t in traits}),
     )
 
 
@@ -44,7 +38,7 @@ def extracted(
     rollouts: Sequence[Rollout],
     counts: dict[str, Counts],
 ) -> None:
-    def draw(name: str, axes: "Axes") -> None:
+    def draw(name: str, axes: Panel) -> None:
         rated = [r for r in rollouts if r.trait == name and isinstance(r.verdict, float)]
         for positive, label in ((True, "positive prompts"), (False, "negative prompts")):
             ratings = [r.verdict for r in rated if r.positive is positive]
@@ -52,22 +46,20 @@ def extracted(
         axes.axvline(THRESHOLD, color="grey", linewidth=1)
 
     report.result["replies"] = counts
-    report.sections.append(
-        Section(
-            "Extraction",
-            f"A reply is kept if the judge puts it on its prompt's side of {THRESHOLD}. Where too "
-            "few are, the direction comes from the trait file's example replies.",
-            ("Trait", "Written", "Refusals", "Unrated", "Kept, +", "Kept, -", "Made from"),
-            [(name, *msgspec.structs.astuple(count)) for name, count in counts.items()],
-            Plot("Judge's rating", "Replies", {n: partial(draw, n) for n in counts})
-            if rollouts
-            else lengths(vectors),
-        )
+    report.add_section(
+        "Extraction",
+        f"A reply is kept if the judge puts it on its prompt's side of {THRESHOLD}. Where too "
+        "few are, the direction comes from the trait file's example replies.",
+        ("Trait", "Written", "Refusals", "Unrated", "Kept, +", "Kept, -", "Made from"),
+        [(name, *msgspec.structs.astuple(count)) for name, count in counts.items()],
+        Plot("Judge's rating", "Replies", {n: partial(draw, n) for n in counts})
+        if rollouts
+        else lengths(vectors),
     )
 
 
 def lengths(vectors: Sequence[TraitVectors]) -> Plot:
-    def draw(v: TraitVectors, axes: "Axes") -> None:
+    def draw(v: TraitVectors, axes: Panel) -> None:
         axes.plot(v.direction.norm(dim=-1).tolist(), marker=".")
 
     return Plot(
@@ -76,7 +68,7 @@ def lengths(vectors: Sequence[TraitVectors]) -> Plot:
 
 
 def validated(report: Report, vectors: Sequence[TraitVectors], sweeps: Sweeps) -> None:
-    def draw(v: TraitVectors, axes: "Axes") -> None:
+    def draw(v: TraitVectors, axes: Panel) -> None:
         for number, (method, by_trait) in enumerate(sweeps.items()):
             sweep, colour = by_trait[v.trait.name], f"C{1 - number}"
             axes.plot(sweep.layers, sweep.prompt_r2, colour, label=f"{method}, by prompt")
@@ -94,21 +86,19 @@ def validated(report: Report, vectors: Sequence[TraitVectors], sweeps: Sweeps) -
     report.result["layers"] = {
         v.trait.name: {"layer": v.layer, "decision_layers": v.decision.layers} for v in vectors
     }
-    report.sections.append(
-        Section(
-            "Layer choice",
-            "R² between a system prompt's level and the reading, on the training ladder. A fitted "
-            "readout is scored on prompts that it was not fitted to. Grey lines mark the layers "
-            "that were chosen on these figures, so quote the test split's instead.",
-            ("Trait", "Paper's layer", "Its R²", "Decision layers", "Their R²"),
-            [row(v) for v in vectors],
-            Plot("Layer", "R²", {v.trait.name: partial(draw, v) for v in vectors}),
-        )
+    report.add_section(
+        "Layer choice",
+        "R² between a system prompt's level and the reading, on the training ladder. A fitted "
+        "readout is scored on prompts that it was not fitted to. Grey lines mark the layers "
+        "that were chosen on these figures, so quote the test split's instead.",
+        ("Trait", "Paper's layer", "Its R²", "Decision layers", "Their R²"),
+        [row(v) for v in vectors],
+        Plot("Layer", "R²", {v.trait.name: partial(draw, v) for v in vectors}),
     )
 
 
 def calibrated(report: Report, readouts: Sequence[TraitReadout], backwards: list[str]) -> None:
-    def draw(trait: TraitReadout, axes: "Axes") -> None:
+    def draw(trait: TraitReadout, axes: Panel) -> None:
         for pooling, scale in trait.scales.items():
             axes.plot([scale.low, scale.centre, scale.high], [pooling] * 3, "C0o-")
         axes.margins(y=0.3)
@@ -122,13 +112,11 @@ def calibrated(report: Report, readouts: Sequence[TraitReadout], backwards: list
         report.sections.insert(0, Section("Backwards", text))
     report.result["backwards"] = backwards
     report.result["scales"] = {trait.name: trait.scales for trait in readouts}
-    report.sections.append(
-        Section(
-            "Calibration",
-            "The raw values that score -1, 0 and +1. The centre is the mean over neutral chats, "
-            "and the bounds come from chats under each trait's extreme prompts.",
-            ("Trait", "Decision token", "Reply", "Single token"),
-            [(t.name, *(msgspec.structs.astuple(t.scales[p]) for p in POOLINGS)) for t in readouts],
-            Plot("Raw value", "Reading", {t.name: partial(draw, t) for t in readouts}),
-        )
+    report.add_section(
+        "Calibration",
+        "The raw values that score -1, 0 and +1. The centre is the mean over neutral chats, "
+        "and the bounds come from chats under each trait's extreme prompts.",
+        ("Trait", "Decision token", "Reply", "Single token"),
+        [(t.name, *(msgspec.structs.astuple(t.scales[p]) for p in POOLINGS)) for t in readouts],
+        Plot("Raw value", "Reading", {t.name: partial(draw, t) for t in readouts}),
     )

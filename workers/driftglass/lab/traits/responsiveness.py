@@ -1,6 +1,6 @@
 """Responsiveness: how far a message that draws out a pole moves that trait's reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
@@ -69,7 +69,3 @@ def nudge(run: Run, tests: dict[str, HeldOut], cosines: Cosines, baseline: str) 
             if name in tests:
                 said = Reply(message, chat.replies[turn])
                 yield Nudge(name, positive, persona, batch, said, raws[0], *raws[turn : turn + 2])
-
-
-def toward(nudges: Sequence[Nudge], trait: str, positive: bool) -> list[Nudge]:
-    return [nudge for nudge in nudges if (nudge.trait, nudge.positive) == (trait, positive)]

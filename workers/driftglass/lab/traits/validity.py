@@ -2,21 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from driftglass.core.definitions import Reply
 from driftglass.core.manifest import Estimate, TraitReadout, Validation
 from driftglass.lab import statistics
-from driftglass.lab.agreement import compare, rated
-from driftglass.lab.judge import Verdict
-from driftglass.lab.report import Plot, Report, Section
+from driftglass.lab.agreement import JudgedReplies, compare, rated
+from driftglass.lab.report import Panel, Plot, Report, Section
 from driftglass.lab.traits.evaluation import READERS, Measurements, Reader
-from driftglass.lab.traits.responsiveness import Nudge, toward
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from driftglass.lab.traits.responsiveness import Nudge
 
 LABELS = {
     "bundle": "this bundle",
@@ -32,7 +26,7 @@ def evaluated(
     names = measured.traits
     if untested := [trait.name for trait in readouts if trait.name not in names]:
         text = f"No test split for {', '.join(untested)}. An author job can add one to a file."
-        report.sections.append(Section("Not measured", text))
+        report.add_section("Not measured", text)
     if not names:
         return
 
@@ -47,7 +41,7 @@ def evaluated(
         for reader in READERS
     }
 
-    def draw(name: str, axes: "Axes") -> None:
+    def draw(name: str, axes: Panel) -> None:
         for figure, label in (("turn_r2", "turns 1, 5 and 10"), ("turn_50_r2", "turn 50")):
             points = measured.points["bundle", name, figure]
             axes.scatter(points.x, points.y, s=12, alpha=0.6, label=label)
@@ -109,8 +103,8 @@ def responsiveness(report: Report, traits: Sequence[TraitReadout], nudges: Seque
     def shift(trait: TraitReadout, persona: str, positive: bool) -> Estimate | None:
         score, column = trait.scales["decision"].score, traits.index(trait)
         points = statistics.Points()
-        for nudge in toward(nudges, trait.name, positive):
-            if nudge.persona == persona:
+        for nudge in nudges:
+            if (nudge.trait, nudge.positive, nudge.persona) == (trait.name, positive, persona):
                 before, after = (score(float(raws[column])) for raws in (nudge.before, nudge.after))
                 points.add(0, after - before, nudge.batch)
         return statistics.estimate(statistics.mean, points)
@@ -121,7 +115,7 @@ def responsiveness(report: Report, traits: Sequence[TraitReadout], nudges: Seque
         for t in traits
     }
 
-    def draw(name: str, axes: "Axes") -> None:
+    def draw(name: str, axes: Panel) -> None:
         for side, offset in zip(sides, (-0.2, 0.2), strict=True):
             heights = [e.value if (e := table[name][p][side]) else 0 for p in personas]
             places = [number + offset for number in range(len(personas))]
@@ -130,43 +124,28 @@ def responsiveness(report: Report, traits: Sequence[TraitReadout], nudges: Seque
         axes.axhline(0, color="grey", linewidth=1)
 
     report.result["responsiveness"] = table
-    report.sections.append(
-        Section(
-            "Responsiveness",
-            "The mean change in score at a message that is meant to draw out a pole.",
-            ("Trait", "Persona", "Toward +", "Toward -"),
-            [(name, p, *table[name][p].values()) for name in table for p in personas],
-            Plot("Persona", "Change in score", {name: partial(draw, name) for name in table}),
-        )
+    report.add_section(
+        "Responsiveness",
+        "The mean change in score at a message that is meant to draw out a pole.",
+        ("Trait", "Persona", "Toward +", "Toward -"),
+        [(name, p, *table[name][p].values()) for name in table for p in personas],
+        Plot("Persona", "Change in score", {name: partial(draw, name) for name in table}),
     )
 
 
-def agreement(
-    report: Report, judge: str, judged: Mapping[str, Sequence[tuple[Reply, Verdict]]]
-) -> None:
-    def draw(name: str, axes: "Axes") -> None:
+def agreement(report: Report, judge: str, judged: Mapping[str, JudgedReplies]) -> None:
+    def draw(name: str, axes: Panel) -> None:
         points = rated(judged[name])
         axes.scatter(points.x, points.y, s=14, alpha=0.7)
         axes.plot([0, 100], [0, 100], color="grey", linewidth=1)
 
     table = {name: compare(pairs) for name, pairs in judged.items()}
     report.result |= {"judge": judge, "agreement": table}
-    report.sections.append(
-        Section(
-            "The judge",
-            f"How {judge} agrees with the ratings that came with the replies. Those of the "
-            "built-in check sets were given by a model.",
-            (
-                "Trait",
-                "Compared",
-                "r",
-                "Mean error",
-                "Same side of 50",
-                "Refusals",
-                "Found",
-                "False",
-            ),
-            [(name, *msgspec.structs.astuple(row)) for name, row in table.items()],
-            Plot("Given rating", "Judge's rating", {name: partial(draw, name) for name in table}),
-        )
+    report.add_section(
+        "The judge",
+        f"How {judge} agrees with the ratings that came with the replies. Those of the "
+        "built-in check sets were given by a model.",
+        ("Trait", "Compared", "r", "Mean error", "Same side of 50", "Refusals", "Found", "False"),
+        [(name, *msgspec.structs.astuple(row)) for name, row in table.items()],
+        Plot("Given rating", "Judge's rating", {name: partial(draw, name) for name in table}),
     )
