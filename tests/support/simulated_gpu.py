@@ -14,6 +14,7 @@ from unittest.mock import patch
 import bitsandbytes  # noqa: F401  It must not find the simulated GPU when it is imported.
 import peft  # noqa: F401  Nor must this.
 import torch
+import torch.fx.experimental._config
 import transformers as hf
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -99,6 +100,7 @@ class SimulatedGpu:
             patch.object(Cuda, "record", lambda cuda, step: self._record(cuda, step)),
             patch.object(backends, "TOLERANCE", float("inf")),
             patch("torch.optim.adam._device_dtype_check_for_fused", lambda *_, **__: None),
+            torch.fx.experimental._config.patch(meta_nonzero_assume_all_nonzero=True),
             patch.object(threading.Thread, "run", run_counted),
             Counting(self),
         ]

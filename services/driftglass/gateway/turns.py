@@ -97,7 +97,7 @@ async def follow(
         return await _resume(services, session_id, *parse_event_id(last_event_id))
     if (task := own.last_task) and await services.tasks.field(task, "session"):
         return await _resume(services, session_id, task, 0)
-    return Response(b"", status_code=204)
+    return _no_content()
 
 
 @post(
@@ -151,7 +151,11 @@ async def _resume(services: Services, session_id: str, task: str, after: int) ->
     try:
         return event_stream(task, await anext(entries), entries)
     except StopAsyncIteration:
-        return Response(b"", status_code=204)
+        return _no_content()
+
+
+def _no_content() -> Response[Any]:
+    return Response(b"", status_code=204)
 
 
 router = Router(

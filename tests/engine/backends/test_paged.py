@@ -1,7 +1,9 @@
 """The GPU's route: on a GPU if there is one, and on the CPU with stand-ins for its two calls."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from functools import partial
 
 import pytest
@@ -99,6 +101,20 @@ def test_a_step_that_was_recorded_runs_none_of_the_models_python(device):
         second = engine.complete(mixed.requests)
     assert len(calls) == 1  # For the prompts.
     mixed.check(second, 0.03 if device == "cuda" else 1e-4)
+
+
+def test_forgetting_the_recordings_frees_their_adapters_and_later_steps_record_again(device):
+    module, backend = paged("llama", device)
+    mixed = Mixed(module, adapted=True)
+    with mixed.engine(backend) as engine:
+        engine.complete(mixed.requests)
+        adapter, mixed = weakref.ref(mixed.requests[0].edits[0]), Mixed(module)
+        gc.collect()
+        assert adapter()
+        engine.forget_recordings()
+        gc.collect()
+        assert not adapter()
+        mixed.check(engine.complete(mixed.requests), 0.03 if device == "cuda" else 1e-4)
 
 
 def test_the_check_at_start_up_catches_a_replay_that_ignores_its_inputs(device, monkeypatch):

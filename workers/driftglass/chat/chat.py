@@ -39,7 +39,7 @@ class Chat:
         self._adapters, self._artifacts = Adapters(bundles), Artifacts(bundles.storage)
         active = bundles.active(profile)  # First, since the model may take minutes to fetch.
         self.engine = Engine(profile)
-        self.engine.headroom.evictions.append(self._readouts.clear)
+        self.engine.headroom.evictions += [self._readouts.clear, self.engine.forget_recordings]
         self._pinned(active.id)
         self._dictionaries = DictionaryCache(self.engine, self._artifacts)
 

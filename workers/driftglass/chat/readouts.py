@@ -48,7 +48,8 @@ class Readouts:
                     f"Bundle {manifest.id} belongs to an adapter, so it will not do."
                 )
             files = artifacts.get(card.config), artifacts.get(card.weights)
-            self.adapter = read_adapter(engine.model, *files, card.refusal_token)
+            read = read_adapter(engine.model, *files, card.refusal_token)
+            self.adapter = engine.adapters.setdefault((read.digest, read.refusal_token), read)
             numbers = sum(part.numel() for pair in self.adapter.changes.values() for part in pair)
             size = numbers * value_bytes(engine.profile)
             engine.headroom.claim(self.adapter, {id(self.adapter): size}, f"Adapter {card.name}")

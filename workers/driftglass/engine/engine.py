@@ -1,11 +1,12 @@
 """The engine's loop: schedule, run, hand out the results."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future
 from itertools import groupby
 from threading import Condition, Thread
 from typing import Any, Self, TypeVar
+from weakref import WeakValueDictionary
 
 import torch
 
@@ -17,6 +18,7 @@ from driftglass.engine.budget import budget
 from driftglass.engine.edits import AttentionKnockout
 from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.generation import Completion, Generation, Request
+from driftglass.engine.gpu.decoder import PagedDecoder
 from driftglass.engine.loading import LoadedModel, load_model
 from driftglass.engine.openmp import dismiss_helpers
 from driftglass.engine.pool import BlockPool
@@ -42,6 +44,8 @@ class Engine:
         self.runner = Runner(
             module.config.get_text_config(), backend.decoder(len(self.pool.blocks))
         )
+        self.adapters: WeakValueDictionary[Hashable, Adapter] = WeakValueDictionary()
+        """Those that are still in use, so that none goes onto the device twice."""
         self.on_step: Callable[[int, float], None] = lambda sequences, seconds: None
 
         self._step_began: float | None = None
@@ -77,6 +81,11 @@ class Engine:
             self._callbacks.append((callback, done))
             self._changed.notify()
         return done.result()
+
+    def forget_recordings(self) -> None:
+        """Drop the recorded steps, which keep their adapters and dictionaries on the GPU."""
+        if isinstance(decoder := self.runner.decoder, PagedDecoder):
+            self.between_steps(decoder.forget)
 
     @property
     def alive(self) -> bool:

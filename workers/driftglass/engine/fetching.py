@@ -9,7 +9,7 @@ from pathlib import Path
 
 import structlog
 from huggingface_hub import errors as hub
-from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+from huggingface_hub import hf_hub_download
 
 from driftglass.core.errors import SetupError
 from driftglass.core.profiles import Profile
@@ -64,9 +64,10 @@ def bytes_to_download(profile: Profile) -> int:
         return 0
     with _explaining(profile):
         _download_if_any(profile, folder, SHARD_INDEX)
-        missing = _missing_weights(folder)
-        urls = [hf_hub_url(profile.model, name, revision=folder.name) for name in missing]
-        return sum(get_hf_file_metadata(url).size or 0 for url in urls)
+        return sum(
+            hf_hub_download(profile.model, name, revision=folder.name, dry_run=True).file_size or 0
+            for name in _missing_weights(folder)
+        )
 
 
 def _own_folder(profile: Profile) -> Path | None:

@@ -46,7 +46,8 @@ class Scheduler:
                 size = bisect_right(sizes, vectors, key=sequence.vectors)
                 if sizes and vectors == TAPPED_VECTORS:  # Even if one token is over the budget.
                     size = max(size, 1)
-                budget, vectors = budget - size, max(0, vectors - sequence.vectors(size))
+                budget = budget - size if size else 0  # Or it would admit what cannot run yet.
+                vectors = max(0, vectors - sequence.vectors(size))
             if size:
                 chunks.append(Chunk(sequence, sequence.computed, sequence.computed + size))
         return chunks

@@ -18,7 +18,7 @@ class Cuda:
     def __init__(self, device: torch.device) -> None:
         self._device = device
         self._stream: torch.cuda.Stream | None = None
-        self._memory: Any = None
+        self.graph_pool: Any = None
 
     def attend(
         self,
@@ -60,9 +60,9 @@ class Cuda:
             with torch.cuda.stream(stream):
                 step()  # What is set up on first use must not be recorded.
             graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph, self._memory, stream, "thread_local"):
+            with torch.cuda.graph(graph, self.graph_pool, stream, "thread_local"):
                 results = step()
-            self._memory = graph.pool()
+            self.graph_pool = graph.pool()
 
         def replay() -> Results:
             with torch.cuda.device(self._device):

@@ -60,6 +60,11 @@ class PagedDecoder(StockBlocks):
             return self._replay(*padded(chunks, plan, self._spare_block))
         return self._step(chunks, *sent((plan, self._tables(chunks)), self.cache.keys.device))
 
+    def forget(self) -> None:
+        self.recordings.clear()
+        self._outputs.clear()
+        self._cuda.graph_pool = None  # It went with the last graph, and cannot be used again.
+
     def _replay(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
         inputs = plan, self._tables(chunks)
         shapes = tuple(tensor.shape for tensor in tree_leaves(inputs))
