@@ -24,7 +24,8 @@ from driftglass.chat.meter import Gauge, Meter
 from driftglass.core.profiles import Profile
 from driftglass.engine.backends import choose_backend
 from driftglass.engine.engine import Engine
-from tests.support.random_models import LLAMA_8B, SMALL, as_model, in_8_bit, random_module
+from driftglass.engine.int8 import in_8_bit
+from tests.support.random_models import LLAMA_8B, SMALL, as_model, random_module
 
 PRECISIONS = {
     "bf16": {"precision": "bf16"},
@@ -61,7 +62,7 @@ def ours(config, device, settings, workloads):
     limits = {"kv_tokens": "auto", "max_batch": 64, "prefill_chunk": 1024, "gpu_share": 0.9}
     profile = Profile(name="random", model="random", **limits, **settings)
     if profile.precision == "int8":
-        in_8_bit(module, profile.outlier_threshold)
+        in_8_bit(module, device, profile.outlier_threshold)
     with Engine(profile, as_model(module, backend := choose_backend(profile, module))) as engine:
         reply = replier(engine, random_readouts(config))
         return backend.name, [figures(reply, workload, device) for workload in workloads]

@@ -16,6 +16,7 @@ from driftglass.engine.anatomy import dense
 from driftglass.engine.engine import Engine
 from driftglass.engine.fetching import fetch
 from driftglass.engine.generation import Request
+from driftglass.engine.int8 import RotatedLinear
 from driftglass.engine.linear import widen
 from driftglass.engine.loading import load_model
 from driftglass.engine.sampling import Sampling
@@ -30,7 +31,7 @@ from tests.support.stack import driftglass
     [
         ("bf16", torch.nn.Linear, 0.995),
         ("q8", torch.nn.Linear, 0.999),
-        ("int8", bitsandbytes.nn.Linear8bitLt, 0.98),
+        ("int8", bitsandbytes.nn.Linear8bitLt, 0.995),
         ("nf4", bitsandbytes.nn.Linear4bit, 0.85),
     ],
 )
@@ -50,6 +51,19 @@ def test_each_precision_answers_in_a_batch_and_reads_close_to_fp32(
     assert "Paris" in completion.text
     expected = oracle.residuals(prompt, 15)[-1]
     assert torch.cosine_similarity(completion.taps["at"][0, 0], expected, dim=0) > closeness
+
+
+def test_rotation_spares_an_8_bit_layer_the_error_that_large_inputs_cause():
+    torch.manual_seed(0)
+    exact, inputs = torch.nn.Linear(768, 1500).requires_grad_(False), torch.randn(1, 9, 768)
+    inputs[..., 5] *= 60
+    exact.weight[:, 700] *= 20
+    stock = bitsandbytes.nn.Linear8bitLt(768, 1500, has_fp16_weights=False)
+    stock.load_state_dict(exact.state_dict())
+    rotated, stock = RotatedLinear(exact, "cpu", 0).eval(), stock.to("cpu").eval()
+    ours, theirs = ((layer(inputs) - exact(inputs)).norm() for layer in (rotated, stock))
+    assert ours < min(theirs / 4, 0.02 * exact(inputs).norm())
+    assert (dense(rotated) - exact.weight).norm() < 0.01 * exact.weight.norm()
 
 
 @pytest.mark.parametrize("rows", [1, 9, 130])

@@ -76,22 +76,6 @@ def random_module(config, device, dtype=torch.bfloat16, attention=PAGED_ATTENTIO
     return module.eval().requires_grad_(False)
 
 
-def in_8_bit(module, threshold):
-    from bitsandbytes.functional import int8_vectorwise_quant
-    from bitsandbytes.nn import Int8Params, Linear8bitLt
-
-    for name, layer in list(module.named_modules()):
-        if name.endswith("_proj"):
-            sizes = layer.in_features, layer.out_features
-            options = {"has_fp16_weights": False, "threshold": threshold, "device": "meta"}
-            narrow = Linear8bitLt(*sizes, bias=False, **options)
-            levels, scales, _ = int8_vectorwise_quant(layer.weight.half())
-            narrow.weight = Int8Params(levels, requires_grad=False, CB=levels, SCB=scales)
-            module.set_submodule(name, narrow.eval())
-    module.is_loaded_in_8bit = True  # peft asks.
-    return module
-
-
 def as_model(module, backend):
     """Its every token is spelled "x", and none ends a reply."""
     template = SimpleNamespace(decode=lambda tokens: "x" * len(tokens))

@@ -9,7 +9,7 @@ import json
 import os
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from threading import Event
 from unittest.mock import patch
@@ -25,6 +25,7 @@ from driftglass.core.errors import InvalidInput
 from driftglass.core.features import Watchlist
 from driftglass.core.profiles import load_profiles
 from driftglass.core.requests import ReplyOptions
+from driftglass.engine import loading
 from driftglass.engine.adapter import PROJECTIONS, Adapter, LowRank
 from driftglass.engine.edits import Edit
 from driftglass.engine.generation import Request
@@ -32,7 +33,7 @@ from driftglass.engine.sampling import Sampling
 from driftglass.lab.traits import fitting
 from driftglass.notebook import Lab
 from tests.support import models
-from tests.support.random_models import PRODUCTION, in_8_bit, random_module
+from tests.support.random_models import PRODUCTION, random_module
 
 CARD_BYTES = 22 * 2**30
 """What CUDA finds on the smallest of the cards that are sold as 24 GB."""
@@ -188,21 +189,23 @@ class Rehearsal:
         self._peak = 0
         with (
             patch.dict(os.environ, DRIFTGLASS_PROFILES_FILE=str(self._profiles)),
-            patch.object(hf.AutoModelForCausalLM, "from_pretrained", self._load),
+            patch.object(hf.AutoModelForCausalLM, "from_pretrained", self._random_weights),
+            patch.object(loading, "_load", partial(self._load, loading._load)),
             self._gpu.attached(),
         ):
             yield
 
-    def _load(self, folder, *, dtype, quantization_config, attn_implementation, **_):
-        """Random weights are made whole and then quantised, so that peak does not count."""
+    def _random_weights(self, folder, *, dtype, attn_implementation, **_):
+        return random_module(self.config, self._gpu.device, dtype, attn_implementation)
+
+    def _load(self, load, *args):
+        """Random weights are made on the GPU and then quantised, so that peak does not count."""
         self._peak = max(self._peak, self._gpu.peak)
         torch.cuda.set_per_process_memory_fraction(1.0, 0)  # An earlier load set it.
-        module = random_module(self.config, self._gpu.device, dtype, attn_implementation)
-        if quantization_config:
-            in_8_bit(module, quantization_config.llm_int8_threshold)
+        module, *rest = load(*args)
         self._gpu.prepare(module)
         self._gpu.reset_peak()
-        return module
+        return module, *rest
 
     def _result(self, share):
         return Peak(max(self._peak, self._gpu.peak), share * self._gpu.total)

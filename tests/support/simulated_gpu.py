@@ -18,7 +18,7 @@ import torch.fx.experimental._config
 import transformers as hf
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from driftglass.engine import backends
+from driftglass.engine import backends, loading
 from driftglass.engine.gpu.cuda import Cuda
 from driftglass.engine.gpu.decoder import PagedBatch
 
@@ -98,6 +98,7 @@ class SimulatedGpu:
             patch.object(hf.PreTrainedModel, "device", property(lambda m: Device(device(m)))),
             patch.object(hf.AutoModelForCausalLM, "from_config", build_uncounted),
             patch.object(Cuda, "record", lambda cuda, step: self._record(cuda, step)),
+            patch.object(loading, "choose_device", lambda _: self.device),
             patch.object(backends, "TOLERANCE", float("inf")),
             patch("torch.optim.adam._device_dtype_check_for_fused", lambda *_, **__: None),
             torch.fx.experimental._config.patch(meta_nonzero_assume_all_nonzero=True),

@@ -15,8 +15,9 @@ from torch.nn.functional import scaled_dot_product_attention
 from driftglass.engine.backends import check, choose_backend, paged_backend, plain_backend
 from driftglass.engine.gpu.cuda import Cuda
 from driftglass.engine.gpu.tables import bucket
+from driftglass.engine.int8 import in_8_bit
 from tests.support.backends import CONTEXT_TOKENS, Mixed, check_rewrite, small_profile
-from tests.support.random_models import SMALL, in_8_bit, random_module
+from tests.support.random_models import SMALL, random_module
 
 CONFIGS = {
     "llama": hf.LlamaConfig(**SMALL),
@@ -137,7 +138,7 @@ def test_each_precision_takes_the_fastest_route_that_it_allows(threshold, backen
     module, profile = random_module(CONFIGS["llama"], "cuda"), small_profile()
     if threshold is not None:
         profile = small_profile(precision="int8", outlier_threshold=threshold)
-        in_8_bit(module, threshold)
+        in_8_bit(module, "cuda", threshold)
     assert choose_backend(profile, module).name == backend
 
 

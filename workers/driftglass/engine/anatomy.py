@@ -89,7 +89,9 @@ class Anatomy:
 def dense(linear: Any) -> Tensor:
     weight = linear.weight
     state = getattr(weight, "quant_state", None)
-    if getattr(state, "packing_format_for_cpu", False):
+    if hasattr(linear, "dense"):
+        weight = linear.dense()
+    elif getattr(state, "packing_format_for_cpu", False):
         # On a CPU with bf16, bitsandbytes reorders nf4 weights so that only its product reads them.
         from bitsandbytes.autograd._functions import matmul_4bit
 

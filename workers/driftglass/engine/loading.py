@@ -79,6 +79,10 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
     log.info("loading model", model=profile.model, precision=profile.precision, device=device)
     # In 8-bit it warns of a cast on every call of every linear layer.
     logging.getLogger("bitsandbytes.autograd._functions").setLevel(logging.ERROR)
+    # A checkpoint that is quantised already is loaded as it is.
+    rounds = profile.precision == "int8" and not hasattr(
+        read_config(profile), "quantization_config"
+    )
     try:
         tokenizer = AutoTokenizer.from_pretrained(folder)
         template = ChatTemplate(tokenizer, profile.template)
@@ -86,12 +90,16 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
             folder,
             dtype=dtype,
             quantization_config=_quantization(profile),
-            device_map={"": device},
+            device_map=None if rounds else {"": device},
             attn_implementation=attention,
             use_safetensors=True,
         )
     except (OSError, ValueError, SafetensorError) as error:
         raise cannot_load(profile, folder, error) from error
+    if rounds:
+        from driftglass.engine.int8 import in_8_bit
+
+        in_8_bit(module, device, profile.outlier_threshold)
     return module.eval(), template, folder
 
 
@@ -109,8 +117,6 @@ def _slow_in_bf16(profile: Profile) -> bool:
 
 
 def _quantization(profile: Profile) -> BitsAndBytesConfig | None:
-    if profile.precision == "int8":
-        return BitsAndBytesConfig(load_in_8bit=True, llm_int8_threshold=profile.outlier_threshold)
     if profile.precision == "nf4":
         return BitsAndBytesConfig(
             load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=torch.bfloat16
