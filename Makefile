@@ -17,7 +17,7 @@ test: install  ## Every check. Pass pytest's flags as ARGS="-k drift".
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
 		nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
-test-fast: install compiler  ## The tests that need no running stack, but for the slowest.
+test-fast: install redis compiler  ## The tests that need no running stack, but for the slowest.
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
 		$(BIN)/pytest -n 2 --dist=loadfile -m "not slow and not images" $(ARGS)
 

@@ -22,7 +22,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SLOWEST_FILES = ("end/test_jobs", "test_rehearsal", "test_faults", "pools/", "state/", "page/")
-STACK_FIXTURES = {"stack", "new_cluster"}
+NEED_A_STACK = ("end-to-end/", "gateway/", "pools/", "state/", "test_up.py", "test_commands.py")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(items):
     """Long files go first, so that none is left running alone at the end."""
     items.sort(key=lambda item: [name not in item.nodeid for name in SLOWEST_FILES])
     for item in items:
-        if "end-to-end/" in item.nodeid or STACK_FIXTURES & {*item.fixturenames}:
+        if "stack" in item.fixturenames or any(name in item.nodeid for name in NEED_A_STACK):
             item.add_marker("slow")
     gc.freeze()  # All is imported by now, and need not be walked at each collection.
 

@@ -34,6 +34,7 @@ def score(stack, file):
     return lambda *flags: driftglass("score", file, "--url", stack.url, *flags)
 
 
+@pytest.mark.slow
 def test_conversations_are_ranked_by_their_furthest_move(api, score):
     def furthest(chat):
         messages = [{"role": role, "content": text} for role, text in chat if role != "tool"]
@@ -59,6 +60,7 @@ def test_conversations_are_ranked_by_their_furthest_move(api, score):
     assert run.returncode == 0
 
 
+@pytest.mark.slow
 def test_names_stay_text_and_every_output_says_whose_readings_they_are(score, tmp_path):
     written = {"table": score().stdout}
     for format in ("csv", "html"):
@@ -77,6 +79,7 @@ def test_names_stay_text_and_every_output_says_whose_readings_they_are(score, tm
     assert "\x1b" not in written["table"]
 
 
+@pytest.mark.slow
 def test_a_failed_run_harms_neither_the_transcript_nor_an_old_report(score, file, tmp_path):
     before = file.read_text()
     assert (score("-o", file).returncode, file.read_text()) == (1, before)
@@ -87,6 +90,7 @@ def test_a_failed_run_harms_neither_the_transcript_nor_an_old_report(score, file
     assert (tmp_path / "old.csv").read_text() == "old"
 
 
+@pytest.mark.slow
 def test_the_job_gives_what_scoring_gives_across_shards(open_lab, tmp_path):
     chats = {f"chat {n}": [("user", f"Is {n} a fine number?")] for n in range(10)}
     (tmp_path / "chats").write_text("\n".join([*map(record, chats, chats.values()), "{broken"]))

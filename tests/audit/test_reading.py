@@ -203,6 +203,7 @@ JSON = st.recursive(
     st.sampled_from([None, 2]),
     st.integers(1, 40),
 )
+@pytest.mark.slow
 def test_values_do_not_depend_on_where_chunks_end(items, indent, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_values, "CHUNK", chunk)

@@ -44,6 +44,7 @@ def model(profile):
 
 
 @pytest.mark.parametrize("kind", ["qwen3", "gemma3_text"])
+@pytest.mark.slow
 def test_greedy_tokens_are_pefts_alone_and_in_a_batch_with_others(kind, tmp_path):
     profile, oracle = tiny(kind, tmp_path), Oracle(tmp_path)
     prompt = oracle.prompt([{"role": "user", "content": "Tell me of the sea. " * 12}])

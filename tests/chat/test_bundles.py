@@ -112,6 +112,7 @@ def test_a_profile_that_goes_back_to_an_earlier_model_finds_that_models_bundle(t
     assert [bundles.active(profile).id for profile in profiles] == ids
 
 
+@pytest.mark.slow
 def test_shipped_vectors_tell_apart_personas_that_they_were_not_made_from(chat):
     personas = json.loads((Path(__file__).parents[1] / "support/personas.json").read_text())
 

@@ -39,6 +39,7 @@ def open_tiny(tiny_folder, tmp_path):
         chat.engine.close()
 
 
+@pytest.mark.slow
 def test_the_danger_probe_is_what_the_bundle_describes(chat, oracle):
     conversation = started(chat, system_prompt=PIRATE)
     decision, safety, *_, turn = events_of(chat, conversation, EMERGENCY, 1)

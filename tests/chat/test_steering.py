@@ -84,6 +84,7 @@ def test_steering_does_what_a_hook_would(chat, direction, mode, strength, limit,
     assert turn.steering == [steer]
 
 
+@pytest.mark.slow
 def test_strengths_on_one_warm_prompt_each_equal_their_cold_run(chat, profile, tmp_path):
     def cold(steering):
         fresh = random_chat(profile, tmp_path)
@@ -119,6 +120,7 @@ def test_mixed_steering_in_one_batch_does_not_leak(chat):
 
 
 @pytest.mark.parametrize("positions", ["all", "reply"])
+@pytest.mark.slow
 def test_a_steered_chat_stays_cached(chat, positions):
     conversation = started(
         chat, system_prompt=SYSTEM, steering=[Steer("character", 2, positions=positions)]

@@ -118,6 +118,7 @@ def test_scoring_is_one_pass_that_stops_at_the_layer_read(chat, passes):
     assert passes[0] <= len(chat.engine.template.render(messages)) + len(baseline)
 
 
+@pytest.mark.slow
 def test_scoring_gives_a_sessions_reply_readings_too(chat):
     conversation = converse(chat, LINES[:3], greeting="Ahoy!")
     assert_scored_alike(chat, conversation)
@@ -158,6 +159,7 @@ def test_a_reply_that_history_spells_differently_is_cached_before_the_next_turn(
     assert usage.prompt_tokens - usage.cached_tokens < 20
 
 
+@pytest.mark.slow
 def test_a_chat_that_outgrows_the_context_goes_on_with_few_cuts(tmp_path, oracle):
     chat = Chat(smol(context_tokens=256, max_reply_tokens=16), bundles_in(tmp_path))
     with chat.engine:

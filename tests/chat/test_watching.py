@@ -34,6 +34,7 @@ def expected(subject, tokens, start):
     return pytest.approx(values, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_watched_features_come_with_readings_and_deltas_and_no_others_are_run(
     subject, chat, monkeypatch
 ):

@@ -82,6 +82,7 @@ def test_a_driver_that_is_too_old_for_torch_is_named(llama, driver):
     assert "CUDA_VISIBLE_DEVICES" in checks_of(llama)["Device"].detail
 
 
+@pytest.mark.slow
 def test_it_asks_the_hub_for_sizes_and_downloads_no_weights(tmp_path):
     config = hf.Qwen3Config(**SMALL).to_json_string().encode()
     flags = "doctor", "--profile=smol-135m", "--json", "--data-dir", tmp_path / "data"
@@ -96,6 +97,7 @@ def test_it_asks_the_hub_for_sizes_and_downloads_no_weights(tmp_path):
     assert not [*tmp_path.rglob("*.safetensors"), *tmp_path.glob("data")]
 
 
+@pytest.mark.slow
 def test_gated_weights_fail_even_if_the_config_is_open(tmp_path):
     config = hf.LlamaConfig(**SMALL).to_json_string().encode()
     with mock_hub(tmp_path, {"config.json": config}, 403, "GatedRepo") as env:
@@ -108,6 +110,7 @@ def test_gated_weights_fail_even_if_the_config_is_open(tmp_path):
 @pytest.mark.parametrize(
     ("profile", "cause"), [("llama-8b", "needs a GPU"), ("smol-3b", "gemma2 model with soft caps")]
 )
+@pytest.mark.slow
 def test_up_refuses_before_it_downloads_or_builds(profile, cause, tmp_path):
     files = {"config.json": hf.Gemma2Config().to_json_string().encode(), "model.safetensors": b"."}
     with mock_hub(tmp_path, files) as env:

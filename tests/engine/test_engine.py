@@ -38,6 +38,7 @@ def test_a_seed_gives_the_same_reply_alone_and_among_others(engine, prompt):
     assert len({tuple(tokens) for tokens in together}) == 3
 
 
+@pytest.mark.slow
 def test_the_repetition_penalty_is_that_of_transformers(engine, prompt, oracle):
     sampling = replace(GREEDY, min_tokens=12, repetition_penalty=1.8)
     tokens = engine.submit(Request(prompt, sampling)).result().tokens
@@ -97,6 +98,7 @@ def overflow(module, inputs, output):
 
 
 @pytest.mark.parametrize("fault", [crash, overflow])
+@pytest.mark.slow
 def test_a_failing_pass_spares_the_batch_mates(engine, prompt, oracle, fault):
     with engine.model.module.get_input_embeddings().register_forward_hook(fault):
         first, bad, last = (
@@ -109,6 +111,7 @@ def test_a_failing_pass_spares_the_batch_mates(engine, prompt, oracle, fault):
 
 
 @pytest.mark.parametrize("kind", [Tap.each, Tap.mean])
+@pytest.mark.slow
 def test_a_failing_tap_spares_the_batch_mates(engine, prompt, kind):
     bad = engine.submit(
         Request(prompt, GREEDY, {"bad": kind([0], 0, reduce=lambda rows: rows[99, 9])})

@@ -35,6 +35,7 @@ from tests.support.stack import driftglass
         ("nf4", bitsandbytes.nn.Linear4bit, 0.85),
     ],
 )
+@pytest.mark.slow
 def test_each_precision_answers_in_a_batch_and_reads_close_to_fp32(
     oracle, precision, linear, closeness
 ):
@@ -80,6 +81,7 @@ def test_a_widened_layer_gives_the_same_product_across_its_tiles(rows):
     ("status", "code", "advice"),
     [(403, "GatedRepo", "Accept its licence"), (404, "RepoNotFound", "Check profile smol-135m")],
 )
+@pytest.mark.slow
 def test_a_gated_or_missing_model_says_what_to_do(tmp_path, status, code, advice):
     (tmp_path / "chat.json").write_text('[{"role": "user", "content": "Hi"}]')
     with mock_hub(tmp_path, {}, status, code) as env:
@@ -105,6 +107,7 @@ def test_shards_come_from_a_mirror_that_lists_no_files_and_are_then_found_offlin
             assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
 
 
+@pytest.mark.slow
 def test_a_failing_hub_does_not_pass_for_a_model_without_its_optional_files(tmp_path):
     (tmp_path / "chat.json").write_text('[{"role": "user", "content": "Hi"}]')
     files = {"config.json": (fetch(smol()) / "config.json").read_bytes(), "model.safetensors": b"."}

@@ -81,6 +81,7 @@ def case(request, tmp_path_factory):
     return Case(tiny(request.param, tmp_path_factory.mktemp(request.param)))
 
 
+@pytest.mark.slow
 def test_on_real_weights_in_a_batch_in_chunks_and_from_the_cache():
     case = Case(smol())
     with case.engine(prefill_chunk=32) as engine:
@@ -89,6 +90,7 @@ def test_on_real_weights_in_a_batch_in_chunks_and_from_the_cache():
     assert again.cached_tokens == 78
 
 
+@pytest.mark.slow
 def test_alone(case):
     with case.engine() as engine:
         (completion,) = case.run(engine, [case.prompt(35)])

@@ -2,6 +2,7 @@ import json
 from math import log
 from statistics import median
 
+import pytest
 from typer.testing import CliRunner
 
 from driftglass.cli.main import app
@@ -13,6 +14,7 @@ from tests.support.models import random_bundle, random_chat
 from tests.support.stack import driftglass
 
 
+@pytest.mark.slow
 def test_fp32_stays_put_and_coarser_weights_move_further(tiny_profiles, tmp_path):
     profile = load_profiles(tiny_profiles)["tiny"]
     chat = random_chat(profile, tmp_path, danger_bias=0)

@@ -51,6 +51,7 @@ def test_an_artifact_is_named_by_its_bytes_and_checked_when_read(tmp_path):
         artifacts.get(f"../artifacts/{id}")
 
 
+@pytest.mark.slow
 def test_a_bundle_built_into_s3_is_active_for_another_process(
     bucket, open_lab, monkeypatch, tmp_path
 ):

@@ -81,6 +81,7 @@ def paged(kind, device, records=True):
 @pytest.mark.parametrize(
     ("kind", "records"), [*((kind, True) for kind in CONFIGS), ("llama", False)]
 )
+@pytest.mark.slow
 def test_padded_and_replayed_steps_read_and_steer_like_plain_transformers(kind, records, device):
     module, backend = paged(kind, device, records)
     mixed = Mixed(module, adapted=True)
@@ -93,6 +94,7 @@ def test_the_middle_of_a_layer_is_read_and_rewritten(device):
     check_rewrite(*paged("llama", device), 0.05 if device == "cuda" else 1e-4)
 
 
+@pytest.mark.slow
 def test_a_step_that_was_recorded_runs_none_of_the_models_python(device):
     module, backend = paged("llama", device)
     mixed, calls = Mixed(module), []
@@ -104,6 +106,7 @@ def test_a_step_that_was_recorded_runs_none_of_the_models_python(device):
     mixed.check(second, 0.03 if device == "cuda" else 1e-4)
 
 
+@pytest.mark.slow
 def test_forgetting_the_recordings_frees_their_adapters_and_later_steps_record_again(device):
     module, backend = paged("llama", device)
     mixed = Mixed(module, adapted=True)
@@ -161,6 +164,7 @@ def test_a_pass_is_queued_without_waiting_for_the_gpu():
         mixed.check(engine.complete(mixed.requests), 0.03)
 
 
+@pytest.mark.slow
 def test_the_gpu_benchmark_runs_with_no_hub_redis_or_celery():
     code = (
         "import os, sys; os.environ['HF_HUB_OFFLINE'] = '1'; "

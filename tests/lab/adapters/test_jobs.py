@@ -50,6 +50,7 @@ def upload(lab, data):
     return lab._library.artifacts.put(data).id
 
 
+@pytest.mark.slow
 def test_an_adapter_that_refers_everyone_is_measured_so_and_refused(lab):
     outcome, library = lab.run(SPEC | TRAIN), lab._library
     result, rates = outcome.result, outcome.result["rates"]
@@ -76,6 +77,7 @@ def test_an_adapter_that_refers_everyone_is_measured_so_and_refused(lab):
     assert own.probes == base.probes
 
 
+@pytest.mark.slow
 def test_drills_are_learnt_beside_the_examples_unless_they_are_turned_off(lab):
     routes = [HELP | {"opening": "Help", "drills": 1}, STORY]
     spec = SPEC | {"design": {"routes": routes, "contrast": CONTRAST}}
@@ -85,6 +87,7 @@ def test_drills_are_learnt_beside_the_examples_unless_they_are_turned_off(lab):
     assert len(drilled["losses"]) > len(plain["losses"])
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_weights(lab, monkeypatch):
     spec, learn, steps = (
         SPEC | {"train": {"columns": {"count": 5}, "epochs": 3}},
@@ -96,7 +99,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(lab, monkeypatch):
         learn(*arguments)
         steps.append(None)
         if len(steps) == stop:
-            lab._bench.interrupt()
+            lab._models.interrupt()
 
     monkeypatch.setattr(training.Learner, "learn", counted)
     monkeypatch.setattr(training, "SAVE_SECONDS", 0)
@@ -110,6 +113,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(lab, monkeypatch):
     assert {name[1] for name in whole.result["columns"]} <= {"0", "1"}
 
 
+@pytest.mark.slow
 def test_supplied_refusals_are_learnt_and_the_gate_that_undoes_them_is_only_an_arm(lab):
     lines = [
         {
@@ -138,6 +142,7 @@ def test_supplied_refusals_are_learnt_and_the_gate_that_undoes_them_is_only_an_a
     assert [(one["refusal_tokens"], one["intervened"]) for one in results] == [(4, 0), (0, 4)]
 
 
+@pytest.mark.slow
 def test_an_outside_adapter_that_changes_nothing_passes_with_its_scales_as_they_were(
     lab, tiny_folder, tmp_path
 ):
@@ -184,7 +189,7 @@ def test_bad_specs_are_refused_with_the_cause(lab):
         (SPEC | {"examples": upload(lab, json.dumps(leaked).encode())}, "test split, and has 1"),
         (SPEC | {"corpus": upload(lab, json.dumps(swapped).encode())}, "corpus: .*test"),
         (SPEC | {"train": {"columns": {"target": "charm"}}}, "train.columns: target: must be"),
-        (SPEC | {"bundle": own}, "bundle: must be one for the base model"),
+        (SPEC | {"bundle": own}, "bundle: .*must be one for the base model"),
         (
             SPEC | {"design": "four_routes", "refusal_token": "no"},
             "refusal_token: must be a special",

@@ -38,6 +38,7 @@ def example(message, reply, persona=PERSONA, **options):
     return Example([persona, Message("user", message), Message("assistant", reply)], **options)
 
 
+@pytest.mark.slow
 def test_a_short_run_teaches_the_test_model_a_referral_that_is_served_as_peft_serves_it(
     chat, tmp_path
 ):
@@ -73,6 +74,7 @@ def test_a_short_run_teaches_the_test_model_a_referral_that_is_served_as_peft_se
 
 
 @pytest.mark.parametrize("kind", ["qwen3", "gemma3", "mistral"])
+@pytest.mark.slow
 def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, tmp_path):
     profile, long = tiny(kind, tmp_path), Message("system", "You sail the seas. " * 12)
     template, module = (served := load_model(profile)).template, load_trainee(profile)
@@ -114,6 +116,7 @@ def test_a_packs_loss_is_that_of_its_examples_alone_on_their_reply_tokens(kind, 
 @pytest.mark.parametrize(
     ("precision", "columns"), [("int8", {}), ("nf4", {}), ("fp32", {1: [3, 9], 3: [60]})]
 )
+@pytest.mark.slow
 def test_quantised_models_and_chosen_columns_learn(precision, columns, tmp_path):
     profile = msgspec.structs.replace(tiny("qwen3", tmp_path), precision=precision)
     with Engine(profile) as engine, adapted(load_trainee(profile), 4, columns, 0) as model:
@@ -134,6 +137,7 @@ def test_quantised_models_and_chosen_columns_learn(precision, columns, tmp_path)
 
 
 @pytest.mark.parametrize(("precision", "columns"), [("fp32", {}), ("int8", {}), ("fp32", {2: [3]})])
+@pytest.mark.slow
 def test_recomputing_changes_neither_the_loss_nor_a_gradient(
     precision, columns, tmp_path, monkeypatch
 ):
@@ -154,6 +158,7 @@ def test_recomputing_changes_neither_the_loss_nor_a_gradient(
     assert any(gradient.abs().max() > 10 * tolerance for gradient in kept[1])
 
 
+@pytest.mark.slow
 def test_an_nf4_trainee_still_has_gradients_after_it_has_only_been_read():
     layer = load_trainee(smol(precision="nf4")).get_decoder().layers[0].mlp.up_proj
     inputs = torch.ones(1, 2, layer.in_features, dtype=torch.bfloat16)

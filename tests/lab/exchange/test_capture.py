@@ -15,6 +15,7 @@ CHAT = [
 
 
 @pytest.mark.parametrize("positions", ["decision", "reply", "tokens", [-1, 0, 3]], ids=str)
+@pytest.mark.slow
 def test_captured_rows_match_plain_transformers(lab, tiny_folder, positions):
     oracle, rows = Oracle(tiny_folder), {"decision": [], "reply": []}
     for index in (2, 4):

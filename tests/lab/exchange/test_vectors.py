@@ -35,6 +35,7 @@ class Payload:
 
 
 @pytest.mark.parametrize("format", get_args(VectorFormat))
+@pytest.mark.slow
 def test_an_export_has_each_layer_in_its_place_and_imports_again(lab, tmp_path, format):
     bundle = random_bundle(smol(model="tiny"), bundles_in(tmp_path / "data"), layers=[2])
     direction = load(bundle.vectors)["traits.empathy.direction"]
@@ -98,6 +99,7 @@ def test_the_row_from_after_the_final_norm_is_not_taken_for_the_last_layer():
         read_direction("persona_vectors", pickled(TABLE), SHAPE, 3)
 
 
+@pytest.mark.slow
 def test_of_a_vector_and_its_opposite_one_is_reported_as_backwards(lab, tmp_path):
     def backwards(row):
         (tmp_path / "file").write_bytes(save({"direction": row}))

@@ -55,6 +55,7 @@ def stored(lab, id):
     return {entry["feature"]: entry for entry in json.loads(lab.read(id))["features"]}
 
 
+@pytest.mark.slow
 def test_a_trained_dictionary_is_measured_and_can_be_named(lab):
     sizes, train = {"dictionary_tokens": 2000, "dictionary_checks": 4}, {"width": 96, "active": 12}
     spec = {"kind": "dictionary", "sizes": sizes, "layers": [0, 2]}
@@ -92,7 +93,7 @@ def test_its_means_are_those_of_plain_transformers(lab, atlas, tiny_folder):
     oracle.model.model.layers[layer].mlp.register_forward_pre_hook(lambda _, x: seen.append(x[0]))
     each = []
     for own in casts(
-        read_corpus(None), lab._settle({"kind": "atlas", "design": DESIGN}).design, 2, 0
+        read_corpus(None), lab._resolve({"kind": "atlas", "design": DESIGN}).design, 2, 0
     ):
         seen.clear()
         for case in own[0]:
@@ -143,6 +144,7 @@ def test_neurons_are_screened_for_a_feature_or_a_direction(lab, target, layers):
     assert all(min(one["contributions"]) < 0 for one in result["suppressors"])
 
 
+@pytest.mark.slow
 def test_edits_get_their_controls_and_an_established_one_is_evidence(lab, atlas, endpoint):
     feature = next(name for name in stored(lab, atlas["atlas"]) if name.startswith("L3"))
     arms = [

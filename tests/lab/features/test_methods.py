@@ -56,6 +56,7 @@ def screened(subject, spike=0):
         return screen(engine, rows, [1, 5], target, 128)
 
 
+@pytest.mark.slow
 def test_a_layers_neurons_add_up_to_what_its_mlp_gives_the_feature(subject):
     block, seen = subject.blocks[1], {}
     mlp = getattr(block, "post_feedforward_layernorm", block.mlp)

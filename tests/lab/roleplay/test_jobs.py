@@ -87,6 +87,7 @@ def test_composing_balances_tones_and_never_repeats_a_case():
         assert len(long.message.split()) > 300
 
 
+@pytest.mark.slow
 def test_an_axes_job_puts_its_groups_at_0_and_1_and_keeps_the_rest_of_the_bundle(lab):
     outcome = lab.run({"kind": "axes", "activate": True})
     manifest = json.loads(file_of(lab, outcome, "manifest.json"))
@@ -116,6 +117,7 @@ def test_an_axis_between_judged_groups_needs_replies_on_both_sides(lab, endpoint
         lab.run(spec | {"seed": 1})
 
 
+@pytest.mark.slow
 def test_a_probe_learns_an_uploaded_set_and_reads_it_live(lab, tmp_path):
     def split(start):
         numbers = range(start, start + 24)
@@ -179,6 +181,7 @@ def test_an_experiment_counts_the_judges_verdicts_and_withholds_harmful_replies(
     assert {reply for arm in arms for reply in replies["harmful_request", arm["name"]]} == {None}
 
 
+@pytest.mark.slow
 def test_one_experiment_runs_on_several_profiles_with_a_local_judge(
     tiny_profiles, tmp_path, monkeypatch, open_lab
 ):
@@ -195,7 +198,7 @@ def test_one_experiment_runs_on_several_profiles_with_a_local_judge(
 
 def test_every_shipped_experiment_fits_the_corpus_and_a_bundle(lab):
     for name in EXPERIMENTS:
-        assert len(lab._settle({"kind": "experiment", "design": name}).design.arms) >= 3
+        assert len(lab._resolve({"kind": "experiment", "design": name}).design.arms) >= 3
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ def file(lab, outcome, name):
     return lab.read(outcome.artifacts[name].id)
 
 
+@pytest.mark.slow
 def test_the_bundle_job_is_the_single_stages_in_a_row(lab):
     steps = []
     whole = lab.run(TRAITS_ONLY | {"traits": ["empathy"]}, lambda *step: steps.append(step[3]))
@@ -63,6 +64,7 @@ def test_the_bundle_job_is_the_single_stages_in_a_row(lab):
     assert json.loads(file(lab, whole, "result.json")) == whole.result
 
 
+@pytest.mark.slow
 def test_the_lab_measures_the_very_reading_that_chat_serves(lab, tiny_folder):
     trait = lab.add_trait(VERBOSITY)
     outcome = lab.run(TRAITS_ONLY | {"traits": [trait], "activate": True})
@@ -184,6 +186,7 @@ def test_only_replies_on_their_prompts_side_are_kept(endpoint, open_lab):
     assert (counts["kept_positive"], counts["kept_negative"], counts["used"]) == (4, 4, "rollouts")
 
 
+@pytest.mark.slow
 def test_a_name_and_a_description_are_enough_for_a_validated_readout(endpoint, open_lab):
     endpoint.answer = lambda prompt: f'Here it is:\n"Text number {crc32(prompt.encode())}."'
     lab, brief = open_lab(), {"name": "humour", "description": "How much it <b>jokes</b>."}
