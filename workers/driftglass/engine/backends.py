@@ -45,9 +45,9 @@ def choose_backend(profile: Profile, module: Any) -> Backend:
         try:
             check(backend := build(), plain, module, profile.context_tokens)
         except Exception as error:
-            log.error("fast path is off, so turns will be slower", backend=name, cause=str(error))
+            log.error("fast path is off, so turns will be slower", route=name, cause=str(error))
         else:
-            log.info("fast path is on", backend=name)
+            log.info("fast path is on", route=name)
             return backend
     return plain
 

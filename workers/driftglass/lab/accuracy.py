@@ -38,7 +38,7 @@ class Movement(Struct, frozen=True):
     largest: float
 
 
-class AccuracyRow(Struct, frozen=True):
+class AccuracyRow(Struct, frozen=True, rename={"backend": "route"}):
     precision: Precision
     backend: str
     batched: bool
