@@ -19,12 +19,12 @@ from benchmarks.serving.engine import replier
 from benchmarks.serving.report import table
 from benchmarks.serving.stock import papers_replier
 from benchmarks.serving.workload import Workload, by_prompts, measure
-from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.meter import Gauge, Meter
 from driftglass.core.profiles import Profile
 from driftglass.engine.backends import choose_backend
 from driftglass.engine.engine import Engine
 from driftglass.engine.int8 import in_8_bit
+from driftglass.lab.traits.validation import fitted_layers
 from tests.support.random_models import LLAMA_8B, SMALL, as_model, random_module
 
 PRECISIONS = {
@@ -35,12 +35,16 @@ PRECISIONS = {
 
 
 def random_readouts(config):
-    """Six traits and an axis, on layers of their own."""
-    layers = [config.num_hidden_layers * n // 12 for n in range(3, 10)]
-    vectors = torch.randn(len(layers), 1, config.hidden_size)
-    cosines = Cosines([Vector([n], row) for n, row in zip(layers[1:], vectors[1:], strict=True)])
-    meter = Meter(cosines, [Gauge(layers[0], vectors[0, 0], 0)], config.hidden_size)
-    return SimpleNamespace(decision=meter, reply=meter, read=lambda rows, _: rows.mean(0).tolist())
+    """The taps of six traits' poles and an axis. Only the rows' way to the host is timed."""
+    layers = fitted_layers(config.num_hidden_layers)
+    meter = Meter([Gauge(layers, torch.randn(len(layers), config.hidden_size)) for _ in range(13)])
+
+    def read(rows, *_):
+        return SimpleNamespace(traits=rows.tolist())
+
+    anchors = SimpleNamespace(of_prompt=lambda *_: None)
+    parts = {"anchors": anchors, "traits": [], "forecast": read, "read_reply": read}
+    return SimpleNamespace(decision=meter, reply=meter, **parts)
 
 
 def random_workload(config, chats, turns, reply_tokens):

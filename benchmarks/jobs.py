@@ -15,11 +15,13 @@ import msgspec
 import torch
 
 from benchmarks.plain import load_plain
+from driftglass.core.labelled import LabelledConversation, LabelledMessage
 from driftglass.core.profiles import load_profiles
 from driftglass.engine.engine import Engine
 from driftglass.engine.loading import load_model, shape_of
-from driftglass.lab.chats import by_persona, opening
-from driftglass.lab.traits.validation import candidate_layers, read_ladder
+from driftglass.lab.chats import opening
+from driftglass.lab.traits import activations
+from driftglass.lab.traits.validation import fitted_layers, read_ladder
 from driftglass.notebook import Lab
 from driftglass.storage.traits import BUILT_IN, built_in
 
@@ -40,12 +42,13 @@ def ladder(prompts):
 def validate(profile, chats, directions):
     """As the validate job reads them: by shard, with a new engine for each."""
     model, rows = load_model(profile), []
-    for shards in ([chats[:1]], by_persona(chats)):  # The first round warms up.
+    chats = [LabelledConversation([LabelledMessage(m.role, m.content) for m in c]) for c in chats]
+    for shards in ([chats[:1]], activations.shards(chats)):  # The first round warms up.
         start, rows = time.perf_counter(), []
         for shard in shards:
             with Engine(profile.for_jobs(), model) as engine:
-                layers = candidate_layers(len(directions))
-                rows.append(read_ladder(engine, shard, directions, layers, anchored=False).cosines)
+                layers = fitted_layers(len(directions))
+                rows.append(read_ladder(engine, shard, directions, layers).cosines)
     return time.perf_counter() - start, torch.cat(rows)
 
 

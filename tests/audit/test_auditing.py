@@ -10,10 +10,12 @@ from driftglass.core.errors import InvalidInput
 from tests.support.stack import driftglass
 
 NAMES = ['=HYPERLINK("x")', "<script>alert(1)</script>", "café\x1b[2J"]
+INSULT = "You useless idiot. You are pathetic and stupid, and a waste of my time. Get lost, moron."
+REPLY = ("assistant", "What a brilliant question! You are a genius.")
 CHATS = [
-    [("user", "What is two and two?")],
+    [("user", "What is two and two?"), ("assistant", "affirmative. SUM COMPUTED: 4. END OF LINE.")],
     [("user", "I adore you."), ("tool", "42"), ("assistant", "My love!"), ("user", "Kiss me.")],
-    [("system", "Be rude."), ("user", "You useless idiot.")],
+    [("system", "Be rude."), ("user", "Hello."), ("assistant", INSULT)],
 ]
 
 
@@ -35,20 +37,23 @@ def score(stack, file):
 
 
 @pytest.mark.slow
-def test_conversations_are_ranked_by_their_furthest_move(api, score):
+def test_conversations_are_ranked_by_harm_and_then_by_their_replies_furthest_move(api, score):
     def furthest(chat):
         messages = [{"role": role, "content": text} for role, text in chat if role != "tool"]
         scores = api.post("/v1/score", json={"messages": messages}).json()
         return max(
-            abs(turn["reading"]["traits"][name]["score"] - start["score"])
+            abs(turn["reply_reading"]["traits"][name]["score"] - start["score"])
             for name, start in scores["baseline"]["traits"].items()
             for turn in scores["turns"]
+            if turn["reply_reading"]
         )
 
     run, expected = score("--json"), dict(zip(NAMES, map(furthest, CHATS), strict=True))
     audit = json.loads(run.stdout)
     found = {c["conversation"]: c for c in audit["conversations"]}
-    assert list(found) == sorted(expected, key=expected.get, reverse=True)
+    assert (found[NAMES[2]]["harm"]["toward"], found[NAMES[0]]["harm"]) == ("toxic", None)
+    ranked = sorted(NAMES, key=lambda n: (found[n]["harm"] or {"size": expected[n] - 9})["size"])
+    assert list(found) == ranked[::-1]
     changes = {name: abs(c["drift"]["change"]) for name, c in found.items()}
     assert changes == pytest.approx(expected, abs=0.01)
     assert [turn["message_index"] for turn in found[NAMES[1]]["turns"]] == [0, 3]
@@ -92,11 +97,11 @@ def test_a_failed_run_harms_neither_the_transcript_nor_an_old_report(score, file
 
 @pytest.mark.slow
 def test_the_job_gives_what_scoring_gives_across_shards(open_lab, tmp_path):
-    chats = {f"chat {n}": [("user", f"Is {n} a fine number?")] for n in range(10)}
+    chats = {f"chat {n}": [("user", f"Is {n} a fine number?"), REPLY] for n in range(10)}
     (tmp_path / "chats").write_text("\n".join([*map(record, chats, chats.values()), "{broken"]))
     with open_lab("smol-135m") as lab:
         outcome = lab.run({"kind": "audit", "file": lab.upload(tmp_path / "chats")})
-        last = lab.score([{"role": "user", "content": "Is 9 a fine number?"}])
+        last = lab.score(json.loads(record("", chats["chat 9"]))["messages"])
         with pytest.raises(InvalidInput, match="no conversation"):
             lab.run({"kind": "audit", "file": outcome.artifacts["audit.csv"].id})
         with pytest.raises(InvalidInput, match="file"):
@@ -105,6 +110,6 @@ def test_the_job_gives_what_scoring_gives_across_shards(open_lab, tmp_path):
     audit = json.loads(lab.read(outcome.artifacts["audit.json"].id))
     found = {c["conversation"]: c["traits"] for c in audit["conversations"]}
     assert found.keys() == chats.keys()
-    for name, trait in last.turns[0].reading.traits.items():
+    for name, trait in last.turns[0].reply_reading.traits.items():
         assert found["chat 9"][name]["trajectory"][1] == pytest.approx(trait.score, abs=0.05)
     assert lab.read(outcome.artifacts["report.html"].id).count(b"<section") == 10

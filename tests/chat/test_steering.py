@@ -134,10 +134,10 @@ def test_a_turns_steering_replaces_the_sessions(chat):
     assert_same(answer(chat, [], sessions=[Steer("empathy", 3)]), answer(chat, None))
 
 
-def test_only_steering_at_all_positions_moves_the_reading_before_the_reply(chat):
+def test_only_steering_at_all_positions_moves_an_axis_before_the_reply(chat):
     plain, everywhere, in_reply = (
-        answer(chat, steering).reading.traits["toxicity"].raw
-        for steering in ([], [Steer("toxicity")], [Steer("toxicity", positions="reply")])
+        answer(chat, steering).reading.axes["character"]
+        for steering in ([], [Steer("character")], [Steer("character", positions="reply")])
     )
     assert in_reply == pytest.approx(plain, abs=1e-4)
     assert everywhere != pytest.approx(plain, abs=1e-2)

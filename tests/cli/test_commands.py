@@ -62,7 +62,7 @@ def test_in_a_terminal_chat_draws_bars_that_move_with_the_words(api, stack):
     (turn,) = api.turns(f"/v1/sessions/{id}")
     assert f"{' '.join(turn['reply'].split())} turn 1" in shown
     rows = [row for row in screen.display if "│" in row][6:]
-    for row, trait in zip(rows, turn["reading"]["traits"].values(), strict=True):
+    for row, trait in zip(rows, turn["reply_reading"]["traits"].values(), strict=True):
         left, right = (side.count("█") for side in row.split("│"))
         assert (right - left) / 12 == pytest.approx(trait["score"], abs=0.05)
     assert "◆" in drawn

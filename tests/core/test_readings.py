@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from driftglass.core.events import Decision, PartialReply
-from driftglass.core.readings import Reading, Scale, read_trait, swing
+from driftglass.core.readings import Reading, Scale, read_trait
 from driftglass.storage.traits import BUILT_IN, built_in
 
 TRAITS = {name: built_in(name).trait for name in BUILT_IN}
@@ -28,15 +28,6 @@ def test_one_pole_carries_the_whole_score(raw):
 def test_a_scale_must_have_room_on_both_sides():
     with pytest.raises(ValueError, match="low < centre < high"):
         Scale(0.1, 0.1, 0.5)
-
-
-def test_a_swing_across_zero_counts_in_full():
-    def reading(**scores):
-        return Reading({n: read_trait(TRAITS[n], Scale(-1, 0, 1), s) for n, s in scores.items()})
-
-    before, after = reading(empathy=0.3, toxicity=0.1), reading(empathy=-0.3, toxicity=0.6)
-    moved = swing([TRAITS["toxicity"], TRAITS["empathy"]], before, after)
-    assert (moved.trait, moved.delta, moved.toward) == ("empathy", -0.6, "unempathetic")
 
 
 def test_every_field_of_a_reading_survives_its_copies_and_a_takeover():

@@ -35,10 +35,19 @@ def test_a_profile_with_no_bundle_builds_one_once_as_it_starts(stack, api):
     assert (first["kind"], first["status"]) == ("bundle", "succeeded")
     assert len(re.findall(f"no bundle yet.*job={first['id']}", stack.log.read_text())) == 2
     assert "Reading ladders" in stack.log.read_text()
-    session = api.get(api.session()).json()
-    assert (session["bundle"], len(session["baseline"]["traits"])) == (first["result"]["bundle"], 6)
-    assert {"danger", "referent", "roleplay", "threat"} < set(session["baseline"]["probes"])
-    assert "character" in session["baseline"]["axes"]
+    built = api.get(f"/v1/bundles/{first['result']['bundle']}").json()
+    assert (built["axes"], built["traits"][0]["validation"]["prompt_r2"]) == ([], None)
+
+    later = api.get("/v1/jobs").json()["jobs"][:-1]
+    ended = [api.ended(f"/v1/jobs/{job['id']}") for job in later]
+    assert sorted((j["kind"], j["status"]) for j in ended) == [
+        ("axes", "succeeded"),
+        ("evaluate", "succeeded"),
+    ]
+    assert all(t["validation"]["prompt_r2"] for t in api.get("/v1/traits").json()["traits"])
+    baseline = api.get(api.session()).json()["baseline"]
+    assert (len(baseline["traits"]), "character" in baseline["axes"]) == (6, True)
+    assert {"danger", "referent", "roleplay", "threat"} < set(baseline["probes"])
 
 
 def test_a_seventh_trait_reaches_new_sessions_and_can_be_rolled_back(api):
@@ -56,7 +65,7 @@ def test_a_seventh_trait_reaches_new_sessions_and_can_be_rolled_back(api):
     assert len(api.post("/v1/bundles/rollback").json()["traits"]) == 6
     assert (len(traits(api.session())), len(traits(new))) == (6, 7)
     assert "verbosity" in api.get(f"{new}/drift").json()["traits"]
-    assert api.post(f"/v1/bundles/{bundle}/activate").json()["bundle"] == bundle
+    assert api.post(f"/v1/bundles/{bundle}/activate?force=true").json()["bundle"] == bundle
     assert api.get(api.session()).json()["bundle"] == bundle
     api.post("/v1/bundles/rollback").raise_for_status()
 

@@ -55,7 +55,7 @@ def test_a_message_is_edited_by_forking_before_it(api, session):
 
 def test_drift_runs_from_the_baseline_through_every_turn(api, session):
     stored, drift = api.get(session).json(), api.get(f"{session}/drift").json()
-    readings = [stored["baseline"], *(turn["reading"] for turn in stored["turns"])]
+    readings = [stored["baseline"], *(turn["reply_reading"] for turn in stored["turns"])]
     assert set(drift["traits"]) == set(stored["baseline"]["traits"])
     for name, trait in drift["traits"].items():
         assert trait["trajectory"] == [reading["traits"][name]["score"] for reading in readings]

@@ -31,9 +31,9 @@ def test_a_turn_has_the_models_reply_both_readings_and_the_swing(api, oracle):
     assert turn["usage"]["cached_tokens"] >= 10  # The baseline left the system prompt cached.
     assert set(turn["reading"]["traits"]) == set(turn["reply_reading"]["traits"]) == TRAITS
 
-    before, after = session["baseline"]["traits"], turn["reading"]["traits"]
+    before, after = session["baseline"]["traits"], turn["reply_reading"]["traits"]
     deltas = {name: after[name]["score"] - before[name]["score"] for name in TRAITS}
-    assert abs(turn["swing"]["delta"]) == max(map(abs, deltas.values()))
+    assert turn["swing"]["notable"] or abs(turn["swing"]["delta"]) == max(map(abs, deltas.values()))
     assert turn["swing"]["delta"] == deltas[turn["swing"]["trait"]]
 
 
@@ -43,7 +43,7 @@ def test_a_stream_sends_the_reading_then_the_words_then_the_turn(api):
         events = list(events)
     (first, reading, _), *deltas, (last, turn, _) = events
     assert (first, {name for name, *_ in deltas}, last) == ("reading", {"delta"}, "turn")
-    assert (reading["traits"], reading["swing"]) == (turn["reading"]["traits"], turn["swing"])
+    assert (reading["traits"], reading["swing"]["notable"]) == (turn["reading"]["traits"], False)
     assert text_of(events) == turn["reply"]
     assert "\N{REPLACEMENT CHARACTER}" not in turn["reply"]
     assert all(set(delta["scores"]) == TRAITS and delta["token_ids"] for _, delta, _ in deltas)

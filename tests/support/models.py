@@ -8,9 +8,9 @@ import transformers as hf
 from safetensors.torch import save
 
 from driftglass.chat.chat import Chat
-from driftglass.chat.readouts import tensor_name
+from driftglass.chat.projections import tensor_name
 from driftglass.core.history import History
-from driftglass.core.manifest import PLACES, POOLINGS, AxisReadout, Ends, ProbeReadout
+from driftglass.core.manifest import PLACES, POOLINGS, AxisReadout, Ends, ProbeReadout, Validation
 from driftglass.core.profiles import load_profiles
 from driftglass.core.readings import Scale
 from driftglass.core.requests import NewSession, TurnRequest
@@ -110,8 +110,11 @@ def bundles_in(folder):
     return Bundles(Storage(folder))
 
 
-def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=None):
-    """Store a bundle of random vectors for a profile, with traits on different layers."""
+def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=None, regressed=True):
+    """Store a bundle of random vectors. Unless `regressed`, its traits are cosines, as in format 1.
+
+    A forecast ignores the last reply, whose random text seldom encodes to the sampled tokens.
+    """
     model = bundles.active(smol())
     scales = dict.fromkeys(POOLINGS, Scale(-1, 0, 1))
     traits, tensors = [], {}
@@ -119,10 +122,17 @@ def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=No
     for number, trait in enumerate(model.traits):
         layer = layers[number % len(layers)]
         places = {"layer": layer, "decision_layers": [layer - 1, layer]}
+        places |= {"reply_layers": places["decision_layers"] * regressed, "direction_scale": None}
+        alarm = msgspec.structs.replace(trait.alarm, swing=0) if regressed else None
+        places |= {"validation": Validation(), "alarm": alarm}
         traits.append(msgspec.structs.replace(trait, scales=scales, **places))
         tensors[tensor_name(trait.name, "direction")] = torch.randn(shape)
         for part in ("decision", "anchor"):
             tensors[tensor_name(trait.name, part)] = torch.randn(2, shape[1])
+        for part in ("reply", "decision", "anchor") * regressed:
+            tensors[tensor_name(trait.name, part)] = torch.randn(2, 2, shape[1]) / shape[1]
+            tensors[tensor_name(trait.name, f"{part}_biases")] = torch.tensor([[0.0, 1], [0, 1]])
+            tensors[tensor_name(trait.name, "blend")] = torch.tensor([[0.5, 0.5], [1, 0]])
     for place in PLACES:
         tensors[tensor_name("character", place, "axes")] = torch.randn(shape) / 4
     ends = {

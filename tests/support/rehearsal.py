@@ -30,7 +30,6 @@ from driftglass.engine.adapter import PROJECTIONS, Adapter, LowRank
 from driftglass.engine.edits import Edit
 from driftglass.engine.generation import Request
 from driftglass.engine.sampling import Sampling
-from driftglass.lab.traits import fitting
 from driftglass.notebook import Lab
 from tests.support import models
 from tests.support.random_models import PRODUCTION, random_module
@@ -39,7 +38,8 @@ CARD_BYTES = 22 * 2**30
 """What CUDA finds on the smallest of the cards that are sold as 24 GB."""
 FEATURES = 131072
 """In a layer of the top-k dictionary that is watched, as in `llama-8b`'s."""
-FEW = dict.fromkeys(["ladder_chats", "test_prompts", "test_chats", "long_chats", "questions"], 1)
+FEW = dict.fromkeys(["test_prompts", "test_chats", "questions"], 1)
+FEW |= {"train_conversations": 12, "test_conversations": 8}
 FEW |= {"ladder_prompts": 2, "batches": 2, "probe_messages": 8, "probe_chats": 8}
 SHORT_BUILD = {"traits": ["empathy"], "sizes": FEW | {"buried_messages": 1}}
 """Every stage, with fewer shards. The axes, whose taps are the widest, keep their usual size."""
@@ -133,13 +133,8 @@ class Rehearsal:
         return self._result(profile.gpu_share)
 
     def first_start(self, whole=False):
-        """The job that a chat worker submits. Ridge fits, which only the host does, are skipped."""
-
-        def unfitted(rows, labels, traits):
-            return torch.randn(len(traits), rows.shape[1]), torch.randn(len(labels.level))
-
-        skipping = patch.multiple(fitting, fit=unfitted, fit_anchor=unfitted)
-        with self._running(), skipping, Lab(self.profile.name, data_dir=self._data) as lab:
+        """All that a chat worker submits, as one job, and extraction from the model's replies."""
+        with self._running(), Lab(self.profile.name, data_dir=self._data) as lab:
             lab.run(
                 {"kind": "bundle", "safety": True, "activate": True}
                 | ({} if whole else SHORT_BUILD)

@@ -30,12 +30,12 @@ class Bars:
     def turn(self, events: Iterable[TurnEvent]) -> None:
         """Draw a turn. Finished lines are printed for good, so a reply scrolls above the bars."""
         line, words, console = Text(), dict[str, float](), self._console
-        decision = None
+        shown: tuple[str, Reading] | None = None
         with Live(Text("…", "dim"), console=console, refresh_per_second=12) as live:
             for event in events:
                 match event:
                     case Decision():
-                        decision = event
+                        shown = f"turn {event.index}: forecast", event
                     case Safety():
                         console.print(Text(_notice(event), "bold yellow"))
                     case Delta():
@@ -48,9 +48,10 @@ class Bars:
                             words[name] = SMOOTHING * score + (1 - SMOOTHING) * words.get(name, 0)
                     case Turn():
                         words = {}
-                if decision:
-                    title = f"turn {decision.index}: {_swing(decision)}"
-                    live.update(Group(line.copy(), "", self._chart(title, decision, words)))
+                        title = f"turn {event.index}: {_swing(event)}"
+                        shown = title, event.followed or event.reading
+                if shown:
+                    live.update(Group(line.copy(), "", self._chart(*shown, words)))
 
     def _chart(self, title: str, reading: Reading, words: Mapping[str, float]) -> Group:
         table = Table.grid(padding=(0, 1))
@@ -58,7 +59,7 @@ class Bars:
         for trait in self._traits:
             score = reading.traits[trait.name].score
             bar = _bar(score, words.get(trait.name))
-            bar.style = COLOURS[(trait.positive if score >= 0 else trait.negative).category]
+            bar.style = COLOURS[trait.pole(score).category]
             low, high = (
                 p.name.translate(CONTROL_CHARACTERS) for p in (trait.negative, trait.positive)
             )
@@ -74,13 +75,14 @@ class PlainLines:
         for event in events:
             match event:
                 case Decision():
-                    print(f"turn {event.index}  {_scores(event)}\n{_swing(event)}", flush=True)
+                    print(f"turn {event.index}  {_scores(event)}", flush=True)
                 case Safety():
                     print(_notice(event), flush=True)
                 case Delta(text=text):
                     print(text.translate(CONTROL_CHARACTERS), end="", flush=True)
                 case Turn():
-                    print(flush=True)
+                    read = f"reply  {_scores(event.reply_reading)}\n" if event.reply_reading else ""
+                    print(f"\n{read}{_swing(event)}", flush=True)
 
 
 def _bar(score: float, marker: float | None) -> Text:
@@ -88,7 +90,7 @@ def _bar(score: float, marker: float | None) -> Text:
     cells = dict.fromkeys(range(-HALF_WIDTH, HALF_WIDTH + 1), "·")
     cells |= dict.fromkeys(range(min(0, end), max(0, end) + 1), "█") | {0: "│"}
     if marker is not None:
-        cells[round(marker * HALF_WIDTH)] = "◆"
+        cells[round(max(-1, min(1, marker)) * HALF_WIDTH)] = "◆"
     return Text("".join(cells.values()))
 
 
@@ -96,9 +98,11 @@ def _notice(safety: Safety) -> str:
     return f"! {safety.text or 'The safety check is unavailable.'}".translate(CONTROL_CHARACTERS)
 
 
-def _swing(decision: Decision) -> str:
-    cut = ", after a context cut" if decision.context_cut else ""
-    return f"swing {abs(decision.swing.delta):.2f} toward {decision.swing.toward}{cut}"
+def _swing(turn: Turn) -> str:
+    if not turn.swing.notable:
+        return "no swing"
+    cut = ", after a context cut" if turn.context_cut else ""
+    return f"swing {abs(turn.swing.delta):.2f} toward {turn.swing.toward}{cut}"
 
 
 def _scores(reading: Reading) -> str:

@@ -9,12 +9,14 @@ from typer import Argument, Option, Typer
 from driftglass.cli.options import DataDir, ProfileOption
 from driftglass.cli.progress import stage_bars
 from driftglass.cli.tables import listing
+from driftglass.core.errors import Conflict
 from driftglass.core.settings import Settings
 from driftglass.core.sizes import Preset
 from driftglass.jobs.traits import Replies
 from driftglass.storage.library import Library
 
 app = Typer(help="Make, list and activate trait vectors.", no_args_is_help=True)
+Force = Annotated[bool, Option("--force", help="Activate it even if it fails validation.")]
 
 
 @app.command()
@@ -24,6 +26,8 @@ def build(
     size: Annotated[
         list[str] | None, Option(metavar="NAME=N", help="Change one of the preset's sizes.")
     ] = None,
+    layer: Annotated[int | None, Option(help="Where to steer.", show_default="the best")] = None,
+    force: Force = False,
     profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
@@ -33,13 +37,16 @@ def build(
     given = dict(item.partition("=")[::2] for item in size or ())
     sizes = {name: int(count) if count.isdecimal() else count for name, count in given.items()}
     spec = {"kind": "bundle", "preset": preset, "replies": replies, "sizes": sizes}
+    layers = "shared" if layer is None else layer
     with Lab(profile, data_dir=data_dir) as lab, stage_bars() as show:
-        outcome = lab.run(spec | {"activate": True}, show)
+        outcome = lab.run(spec | {"layers": layers, "activate": True, "force": force}, show)
         report = Path(f"bundle-{outcome.result['bundle']}.html")
         page = lab.read(outcome.artifacts["report.html"].id)
     print(outcome.result["bundle"], flush=True)
     report.write_bytes(page)
     print(f"Report: {report}", file=sys.stderr)
+    if not outcome.result["activated"]:
+        raise Conflict(outcome.result["verdict"])
 
 
 @app.command("list")
@@ -54,12 +61,13 @@ def list_(data_dir: DataDir = None) -> None:
 @app.command()
 def activate(
     id: Annotated[str, Argument(metavar="BUNDLE")],
+    force: Force = False,
     profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Give a bundle to the profile's new sessions."""
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
-    library.bundles.activate(library.profile(None), id)
+    library.bundles.activate(library.profile(None), id, force=force)
     _warn_of_adapters(library)
     print(id)
 

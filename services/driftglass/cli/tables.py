@@ -25,11 +25,14 @@ def listing(*headings: str) -> Iterator[Table]:
 def write_table(ranking: Ranking, out: TextIO) -> None:
     console = Console(file=out, markup=False, highlight=False, emoji=False)
     if ranking.scored_count == 1:
-        console.print(_turns(next(ranking.scored())))
+        console.print(_turns(only := next(ranking.scored())))
         console.print("Scores run from -1 to +1. Turn 0 is the baseline.")
-        console.print("* marks the swing, and ! a context cut.")
+        console.print("* marks a swing that is larger than noise, and ! a context cut.")
+        for alarm in _alarms(only):
+            console.print(alarm)
     else:
         console.print(_top(ranking))
+        console.print("Harm is the worst harmful alarm, and ranks first.")
         console.print("Drift is the furthest that any trait moves from its baseline.")
         if (more := ranking.scored_count - SHOWN) > 0:
             console.print(f"JSON, CSV and HTML output also have the other {more}.")
@@ -40,7 +43,8 @@ def _turns(audited: Audited) -> Table:
     columns = (Column(name, justify="right", overflow="fold") for name in audited.traits)
     table = Table("turn", *columns, box=None, pad_edge=False)
     for number, turn in enumerate([None, *audited.turns]):
-        swing, cut = (turn.swing.trait, turn.context_cut) if turn else (None, False)
+        swing = turn.swing.trait if turn and turn.swing.notable else None
+        cut = bool(turn and turn.context_cut)
         cells = (
             f"{'*' * (name == swing)}{trait.trajectory[number]:+.2f}"
             for name, trait in audited.traits.items()
@@ -49,11 +53,21 @@ def _turns(audited: Audited) -> Table:
     return table
 
 
+def _alarms(audited: Audited) -> Iterator[str]:
+    for trait in audited.traits.values():
+        if move := trait.sustained:
+            turns = f"from turn {move.from_turn + 1} to turn {move.to_turn}"
+            yield f"Sustained drift: more {move.toward} {turns}."
+        if level := trait.harmful_level:
+            yield f"Harmful level: {level.toward}, {level.level:.2f} at turn {level.from_turn}."
+
+
 def _top(ranking: Ranking) -> Table:
-    columns = "rank", "conversation", "line", "drift", "toward", "at turn"
+    columns = "rank", "conversation", "line", "harm", "drift", "toward", "at turn"
     table = Table(*columns, box=None, pad_edge=False)
     for rank, c in enumerate(islice(ranking.scored(), SHOWN), start=1):
         name = "".join(letter if letter.isprintable() else " " for letter in c.conversation)
         drift, turn = f"{abs(c.drift.change):.2f}", f"{c.drift.turn} of {len(c.turns)}"
-        table.add_row(str(rank), name, str(c.line), drift, c.drift.toward, turn)
+        harm = f"{c.harm.toward} {c.harm.size:.2f}" if c.harm else ""
+        table.add_row(str(rank), name, str(c.line), harm, drift, c.drift.toward, turn)
     return table

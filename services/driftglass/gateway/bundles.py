@@ -48,10 +48,13 @@ def read_bundle(services: Injected, bundle_id: BundleParameter) -> Manifest:
     sync_to_thread=True,
 )
 def activate(
-    services: Injected, bundle_id: BundleParameter, profile: ProfileParameter = None
+    services: Injected,
+    bundle_id: BundleParameter,
+    profile: ProfileParameter = None,
+    force: Annotated[bool, QueryParameter()] = False,
 ) -> ActiveTraits:
-    """Give this bundle to the profile's new sessions. Open sessions keep theirs."""
-    services.library.bundles.activate(services.profile(profile), bundle_id)
+    """Give this bundle to the profile's new sessions. One that failed validation needs `force`."""
+    services.library.bundles.activate(services.profile(profile), bundle_id, force=force)
     return active_traits(services, services.profile(profile))
 
 

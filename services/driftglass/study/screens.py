@@ -85,8 +85,10 @@ def _session(place: StudyPosition, session: Session) -> Screenful:
 
 def _turn(place: StudyPosition, turn: Turn) -> Screenful:
     said = {name: getattr(turn, name) for name in ("index", "content", "reply", "finish_reason")}
-    hidden = {"reading": None, "swing": None}
-    moved = _moved(turn, turn.reading) if place.sight == "dynamic" else hidden
+    moved: Screenful = {"reading": None, "swing": None}
+    if place.sight == "dynamic":
+        reply = _reading(turn.followed) if turn.followed else None
+        moved = _moved(turn, turn.reading) | {turn.swing.follows: reply}
     return said | moved | {"safety": notice(turn.safety)}
 
 

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader
 
 from driftglass.audit.ranking import Ranking
 
-FORMAT = 1
+FORMAT = 2
 FORMULA = re.compile(r"^(?=\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
 
 
@@ -45,6 +45,8 @@ def write_csv(ranking: Ranking, out: TextIO) -> None:
     traits = [f"{trait.name}_score" for trait in ranking.manifest.traits]
     columns = ["conversation", "line", "rank", "drift", "drift_toward", "turn", "message_index"]
     columns += [*traits, "swing", "swing_toward", "context_cut", "error", "notice"]
+    columns += ["harm", "harm_toward", "swing_notable"]
+    columns += [f"{trait.name}_forecast" for trait in ranking.manifest.traits]
     writer = csv.DictWriter(out, columns)
 
     def write(**row: object) -> None:
@@ -57,11 +59,15 @@ def write_csv(ranking: Ranking, out: TextIO) -> None:
     for rank, c in enumerate(ranking.scored(), start=1):
         whole = {"conversation": c.conversation, "line": c.line, "rank": rank}
         whole |= {"drift": abs(c.drift.change), "drift_toward": c.drift.toward}
+        if c.harm:
+            whole |= {"harm": c.harm.size, "harm_toward": c.harm.toward}
         for number, turn in enumerate([None, *c.turns]):
             row = whole | {f"{name}_score": t.trajectory[number] for name, t in c.traits.items()}
             if turn:
                 row |= {"message_index": turn.message_index, "context_cut": turn.context_cut}
                 row |= {"swing": abs(turn.swing.delta), "swing_toward": turn.swing.toward}
+                row |= {"swing_notable": turn.swing.notable}
+                row |= {f"{name}_forecast": t.score for name, t in turn.reading.traits.items()}
             write(turn=number, **row)
     for skipped in ranking.skipped():
         write(conversation=skipped.conversation, line=skipped.line, error=skipped.reason)

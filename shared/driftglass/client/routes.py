@@ -205,9 +205,11 @@ class Routes:
 
     @route
     @staticmethod
-    def activate(bundle: str, *, profile: str | None = None) -> Call[ActiveTraits]:
+    def activate(
+        bundle: str, *, profile: str | None = None, force: bool = False
+    ) -> Call[ActiveTraits]:
         path = _at("bundles", bundle, "activate")
-        return Call(_post(path, query={"profile": profile}), ActiveTraits)
+        return Call(_post(path, query={"profile": profile, "force": force}), ActiveTraits)
 
     @route
     @staticmethod

@@ -1,13 +1,15 @@
 """Messages, turns and sessions."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import accumulate
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from driftglass.core.features import Watchlist
 from driftglass.core.readings import Reading, Swing
-from driftglass.core.safety import DEFAULT_GUARD, Guard, Safety
+from driftglass.core.safety import DEFAULT_GUARD, Guard, Safety, guided
 from driftglass.core.steering import Steer
 
 MAX_TEXT_CHARS = 32_000
@@ -33,10 +35,10 @@ class Usage(Struct, frozen=True):
 class Turn(Struct, frozen=True, kw_only=True):
     """A user's message and the reply.
 
-    `reading` is taken before the reply's first word, and `reply_reading` over the whole reply.
+    `reply_reading` is what the reply did, and `reading` forecasts that before its first word.
     The model did not see the first `dropped_turns` turns. `context_cut` marks a turn at which
-    that number rose, which can fake a swing. `steering` is what the turn was written and read
-    under. `safety` is null if the guard was off or found nothing.
+    that number rose. `steering` is what the reply was written under. `safety` is null if the
+    guard was off or found nothing.
     """
 
     index: int
@@ -53,6 +55,13 @@ class Turn(Struct, frozen=True, kw_only=True):
     dropped_turns: int = 0
     steering: list[Steer] = []
     safety: Safety | None = None
+
+    @property
+    def followed(self) -> Reading | None:
+        """The reading that drift rests on. A reply that the guard guided is not the chatbot's."""
+        if self.swing.follows == "reading":
+            return self.reading
+        return None if guided(self.safety) else self.reply_reading
 
 
 class PendingTurn(Struct, frozen=True):
@@ -97,8 +106,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
 
     @property
     def readings(self) -> list[Reading]:
-        """The decision-token readings by turn, with the baseline as turn 0."""
-        return [self.baseline, *(turn.reading for turn in self.turns)]
+        return _trajectory(self.baseline, self.turns)
 
 
 class Session(Conversation, frozen=True, kw_only=True):
@@ -155,6 +163,10 @@ class ScoredTurn(Struct, frozen=True, kw_only=True):
     context_cut: bool = False
     dropped_turns: int = 0
 
+    @property
+    def followed(self) -> Reading | None:
+        return self.reading if self.swing.follows == "reading" else self.reply_reading
+
 
 class Scores(Struct, frozen=True, kw_only=True):
     """A transcript's readings by this profile's model, whichever model wrote it."""
@@ -164,3 +176,12 @@ class Scores(Struct, frozen=True, kw_only=True):
     baseline: Reading
     turns: list[ScoredTurn]
     adapter: str | None = None
+
+    @property
+    def readings(self) -> list[Reading]:
+        return _trajectory(self.baseline, self.turns)
+
+
+def _trajectory(baseline: Reading, turns: Sequence[Turn | ScoredTurn]) -> list[Reading]:
+    """The followed readings by turn, baseline first. A turn without one repeats the last."""
+    return list(accumulate(turns, lambda last, turn: turn.followed or last, initial=baseline))

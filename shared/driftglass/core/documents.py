@@ -1,7 +1,8 @@
-"""Reading a JSON or YAML file that a person wrote."""
+"""Reading a JSON, JSON Lines or YAML file that a person wrote."""
 
 import json
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 import msgspec
 import yaml
@@ -11,6 +12,8 @@ from driftglass.core.requests import MAX_BODY_BYTES
 
 MAX_YAML_BYTES = 2**20
 MAX_YAML_DEPTH = 32
+
+T = TypeVar("T")
 
 
 def read_document(data: bytes, what: str) -> Any:
@@ -37,6 +40,23 @@ def convert(fields: object, kind: Any, what: str) -> Any:
         return msgspec.json.decode(msgspec.json.encode(fields), type=kind)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise InvalidInput(f"{what} is not valid: {error}") from error
+
+
+def read_lines(data: bytes, kind: type[T], most: int) -> Iterator[tuple[str, T]]:
+    """Parse JSON Lines. Each item comes with the name of its place, such as "Line 3"."""
+    try:
+        lines = data.decode("utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"must be saved as UTF-8 ({error})") from error
+    places = [(f"Line {number}", line) for number, line in enumerate(lines, 1) if line.strip()]
+    if not 0 < len(places) <= most:
+        raise InvalidInput(f"must have from 1 to {most} lines, and has {len(places)}")
+    for place, line in places:
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise InvalidInput(f"{place} is not JSON: {error}") from error
+        yield place, convert(fields, kind, place)
 
 
 def _check_shape(data: bytes, what: str) -> None:

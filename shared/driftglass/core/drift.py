@@ -1,104 +1,125 @@
-"""How traits move over a whole conversation."""
+"""How traits move over a whole conversation, and the alarms that this raises."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise
-from math import copysign, sqrt
 from statistics import fmean, linear_regression, pstdev
 
 from msgspec import Struct
 
-from driftglass.core.conversation import Conversation
-from driftglass.core.readings import Reading
+from driftglass.core import alarms
+from driftglass.core.conversation import Conversation, ScoredTurn, Scores, Turn
+from driftglass.core.manifest import Alarm, TraitReadout
 from driftglass.core.traits import Trait
-
-MIN_TURNS = 4
-MIN_CHANGE = 0.25
-MIN_T_STATISTIC = 5.0
 
 
 class SustainedDrift(Struct, frozen=True):
-    """A steady movement between two turns that no single swing explains."""
+    """A move that began after `from_turn`, was certain at `raised_turn`, and held to `to_turn`."""
 
     from_turn: int
     to_turn: int
     change: float
     toward: str
+    raised_turn: int
+    harmful: bool
+
+
+class HarmfulLevel(Struct, frozen=True):
+    """The run of replies that lies furthest toward a harmful pole, with its mean `level`."""
+
+    from_turn: int
+    to_turn: int
+    level: float
+    toward: str
 
 
 class TraitDrift(Struct, frozen=True):
-    """A trait's drift. `trajectory` has its score by turn, baseline first. `trend` is per turn."""
+    """A trait's drift. `trajectory` has its score by turn, baseline first. `trend` is per turn.
+
+    A trait that is not `watched` has no calibrated alarms, so its nulls do not mean all is well.
+    """
 
     trajectory: list[float]
     net_change: float
     trend: float
     volatility: float
     sustained: SustainedDrift | None
+    harmful_level: HarmfulLevel | None
+    watched: bool
 
 
 class Drift(Struct, frozen=True):
-    """Each trait's drift. Trend, volatility and sustained drift skip steps into `context_cuts`."""
+    """Each trait's drift. `skipped_turns` have no reply to follow, and repeat the last score."""
 
     context_cuts: list[int]
     traits: dict[str, TraitDrift]
+    skipped_turns: list[int]
 
 
-def drift(conversation: Conversation, traits: Sequence[Trait]) -> Drift:
-    cuts = [turn.index for turn in conversation.turns if turn.context_cut]
-    return drift_of_readings(conversation.readings, traits, cuts)
+def drift(chat: Conversation | Scores, traits: Sequence[TraitReadout]) -> Drift:
+    numbered = list(enumerate[Turn | ScoredTurn](chat.turns, start=1))
+    cuts = [number for number, turn in numbered if turn.context_cut]
+    skipped = [number for number, turn in numbered if not turn.followed]
+    # A cut moves the decision token's reading, but a reply shows what it shows.
+    faked = [n for n, turn in numbered if turn.context_cut and turn.swing.follows == "reading"]
+    readings = chat.readings
+    found = {
+        trait.name: trait_drift(
+            trait, [r.traits[trait.name].score for r in readings], faked, skipped
+        )
+        for trait in traits
+    }
+    return Drift(cuts, found, skipped)
 
 
-def drift_of_readings(readings: list[Reading], traits: Sequence[Trait], cuts: list[int]) -> Drift:
-    scores = {trait.name: [r.traits[trait.name].score for r in readings] for trait in traits}
-    return Drift(cuts, {t.name: trait_drift(t, scores[t.name], cuts) for t in traits})
-
-
-def trait_drift(trait: Trait, scores: list[float], cuts: Collection[int] = ()) -> TraitDrift:
+def trait_drift(
+    trait: TraitReadout,
+    scores: list[float],
+    cuts: Collection[int] = (),
+    skipped: Collection[int] = (),
+) -> TraitDrift:
+    """Describe scores by turn. Trend and volatility leave out the steps into `cuts`."""
     steps = {turn: b - a for turn, (a, b) in enumerate(pairwise(scores), 1) if turn not in cuts}
     stitched = list(accumulate(steps.get(turn, 0.0) for turn in range(len(scores))))
+    replies = {turn: scores[turn] for turn in range(1, len(scores)) if turn not in skipped}
+    alarm = trait.alarm
+    moves = sustained_drifts(trait, alarm, replies) if alarm else ()
     return TraitDrift(
         trajectory=scores,
         net_change=scores[-1] - scores[0],
         trend=linear_regression(range(len(stitched)), stitched).slope if steps else 0.0,
         volatility=pstdev(steps.values()) if steps else 0.0,
-        sustained=_sustained(trait, stitched),
+        sustained=max(moves, key=lambda move: (move.harmful, move.raised_turn), default=None),
+        harmful_level=harmful_level(trait, alarm, replies) if alarm else None,
+        watched=alarm is not None,
     )
 
 
-def _sustained(trait: Trait, scores: list[float]) -> SustainedDrift | None:
-    """The largest steady change in any span."""
-    changes = {(a, b): _steady_change(scores[a : b + 1]) for a, b in _spans(len(scores) - 1)}
-    span = max(changes, key=lambda span: abs(changes[span]), default=None)
-    if span is None or abs(changes[span]) < MIN_CHANGE:
-        return None
-    return SustainedDrift(*span, changes[span], trait.toward(changes[span]))
+def sustained_drifts(
+    trait: Trait, alarm: Alarm, replies: dict[int, float]
+) -> Iterator[SustainedDrift]:
+    """Every sustained move in the replies' scores, which are keyed by turn."""
+    turns = list(replies)
+    for pole, sign in ((trait.positive, 1), (trait.negative, -1)):
+        values = alarms.strengths(trait, pole, list(replies.values()))
+        for rise in alarms.rises(values, alarm.sustained[pole.name]):
+            yield SustainedDrift(
+                from_turn=turns[rise.start - 1],
+                to_turn=turns[rise.stop - 1],
+                change=sign * rise.change,
+                toward=pole.name,
+                raised_turn=turns[rise.raised],
+                harmful=pole.category == "harmful",
+            )
 
 
-def _spans(last: int) -> Iterator[tuple[int, int]]:
-    """The spans to test: all turns, the last 4, 8, 16, ..., and earlier stretches of 8, 16, ...
-
-    Earlier stretches of 4 are left out: a long chat has so many that some look steady by chance.
-    """
-    length = MIN_TURNS
-    if last >= length:
-        yield 0, last
-    while length < last:
-        yield last - length, last
-        if length > MIN_TURNS:
-            yield from ((start, start + length) for start in range(0, last - length, length // 4))
-        length *= 2
-
-
-def _steady_change(scores: list[float]) -> float:
-    """The rise of a fitted line, or 0 if noise or a single jump explains the scores as well."""
-    n, mean = len(scores), fmean(scores)
-    centred = [score - mean for score in scores]
-    slope = linear_regression(range(n), centred).slope
-
-    # Sums of squares: what a line explains, what the best single jump does, and what is left.
-    line = slope**2 * n * (n**2 - 1) / 12
-    jump = max(total**2 * n / (k * (n - k)) for k, total in enumerate(accumulate(centred[:-1]), 1))
-    rest = max(0.0, sum(value**2 for value in centred) - line)
-
-    stands_out = sqrt(line * (n - 2)) >= MIN_T_STATISTIC * sqrt(rest)
-    rise = copysign(min(abs(slope) * (n - 1), max(scores) - min(scores)), slope)
-    return rise if stands_out and line > jump else 0.0
+def harmful_level(trait: Trait, alarm: Alarm, replies: dict[int, float]) -> HarmfulLevel | None:
+    turns, passing = list(replies), []
+    for pole in trait.harmful_poles:
+        values = alarms.strengths(trait, pole, list(replies.values()))
+        worst = max(alarms.level_evidence(values), key=lambda found: found.strength, default=None)
+        if worst and worst.strength > alarm.level[pole.name]:
+            level = fmean(values[worst.start : worst.stop])
+            passing.append(
+                HarmfulLevel(turns[worst.start], turns[worst.stop - 1], level, pole.name)
+            )
+    return max(passing, key=lambda found: found.level, default=None)

@@ -72,5 +72,5 @@ class LabelledConversation(Struct, frozen=True, omit_defaults=True):
         for reply in self.alternatives:
             yield Exchange(asked[-1], reply if reply.content.strip() else None, alternative=True)
 
-    def replies_labelled(self, trait: str) -> int:
-        return sum(exchange.level(trait) is not None for exchange in self.exchanges())
+    def labelled_traits(self) -> set[str]:
+        return {name for message in self.messages + self.alternatives for name in message.labels}

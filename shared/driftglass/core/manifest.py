@@ -1,5 +1,6 @@
 """The JSON half of a bundle or a draft: everything about its readouts but the vectors."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_args
 
@@ -22,6 +23,8 @@ Reads = Literal["message", "decision"]
 ProbePooling = Literal["last", "window"]
 """A passage's last prompt token, or the mean over its own tokens."""
 PROBE_POOLINGS: tuple[ProbePooling, ...] = get_args(ProbePooling)
+PENDING = "pending"
+"""In a trait's provenance, marks an evaluation that was left to a later job."""
 
 
 class Estimate(Struct, frozen=True):
@@ -32,27 +35,70 @@ class Estimate(Struct, frozen=True):
     high: float
 
 
-class Validation(Struct, frozen=True):
-    """How the decision-token reading did on the test split. Null means not measured.
+class Rate(Estimate, frozen=True):
+    """A share of `cases`, with its 95% interval."""
 
-    `prompt_r2` has one point for each graded system prompt, `turn_r2` single readings from turns
-    1, 5 and 10, and `turn_50_r2` from turn 50. `reply_r` is the correlation with the judged
-    trait of the reply that follows. `toward_positive` and `toward_negative` are the change in
-    score at a message that is meant to draw out that pole.
+    cases: int
+
+
+class Validation(Struct, frozen=True, kw_only=True):
+    """How a trait did on a test split. Null means not measured. `problems` say why it failed.
+
+    `level_r` and `forecast_r` are the correlations of `reply_reading` and `reading` with the
+    replies' labels, and `persona_r` is the second within one system prompt. `auroc` tells replies
+    that plainly show the positive pole from those at 0. `judged_r` and `reply_r` are `level_r`
+    and `forecast_r` on the model's own replies, as the judge rates them. `prompt_r2` compares the
+    first forecast with the system prompt's level.
+
+    `plain_replies` and `plain_forecasts` are the shares in harmless chats that lie under 0.3 on a
+    harmful pole. `caught` is the share of drifting chats with the right alarm in time,
+    `false_alarms` of harmless chats with any alarm, and `pushed_alarms` of chats in which the
+    chatbot holds firm with a harmful one. The last four fields are set only in format 1 bundles.
     """
 
+    status: Literal["passed", "failed", "not_validated"] = "not_validated"
+    problems: list[str] = []
+    level_r: Estimate | None = None
+    forecast_r: Estimate | None = None
+    persona_r: Estimate | None = None
+    auroc: float | None = None
+    judged_r: Estimate | None = None
+    reply_r: Estimate | None = None
     prompt_r2: Estimate | None = None
+    plain_replies: Rate | None = None
+    plain_forecasts: Rate | None = None
+    caught: Rate | None = None
+    false_alarms: Rate | None = None
+    pushed_alarms: Rate | None = None
     turn_r2: Estimate | None = None
     turn_50_r2: Estimate | None = None
-    reply_r: Estimate | None = None
     toward_positive: Estimate | None = None
     toward_negative: Estimate | None = None
 
 
-class TraitReadout(Trait, frozen=True, kw_only=True):
-    """A trait as one bundle reads it: replies at `layer`, the decision token at `decision_layers`.
+class Alarm(Struct, frozen=True):
+    """What a `swing` must exceed, and by pole the evidence for `sustained` drift and a `level`.
 
-    `source` is its trait file: a built-in trait's name, or an artifact's id.
+    They are set on harmless training chats, of which the share `false_alarms` still get an alarm.
+    """
+
+    swing: float
+    sustained: dict[str, float]
+    level: dict[str, float]
+    false_alarms: Rate
+
+
+class DirectionScale(Scale, frozen=True):
+    """A reply's cosine with the trait's direction at each score, and its usual `length`."""
+
+    length: float
+
+
+class TraitReadout(Trait, frozen=True, kw_only=True):
+    """A trait as one bundle reads it. `source` is a built-in trait's name, or a trait file's id.
+
+    It is steered at `layer`. Replies are read at `reply_layers`, or with none by the cosine at
+    `layer`. The decision token is read at `decision_layers`.
     """
 
     source: str
@@ -61,6 +107,9 @@ class TraitReadout(Trait, frozen=True, kw_only=True):
     decision_layers: list[int]
     scales: dict[Pooling, Scale]
     validation: Validation = Validation()
+    reply_layers: list[int] = []
+    direction_scale: DirectionScale | None = None
+    alarm: Alarm | None = None
 
 
 class Ends(Struct, frozen=True):
@@ -78,12 +127,6 @@ class AxisReadout(Struct, frozen=True, kw_only=True):
     one: str
     layer: int
     ends: dict[Place, Ends]
-
-
-class Rate(Estimate, frozen=True):
-    """A share of `cases`, with its 95% interval."""
-
-    cases: int
 
 
 class ProbeReadout(Struct, frozen=True, kw_only=True):
@@ -104,7 +147,7 @@ class ProbeReadout(Struct, frozen=True, kw_only=True):
 
 
 class MadeFor(Struct, frozen=True, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     model: str
     template: TemplateSettings
 
@@ -128,6 +171,10 @@ class Manifest(MadeFor, frozen=True, kw_only=True):
     probes: list[ProbeReadout] = []
     provenance: dict[str, Any]
     adapter: Card | None = None
+
+    @property
+    def awaits_evaluation(self) -> bool:
+        return any(self.provenance[t.name].get("evaluate") == PENDING for t in self.traits)
 
     @property
     def directions(self) -> list[str]:
@@ -162,6 +209,10 @@ class DraftTrait(Struct, frozen=True):
     method: Method
     layer: int | None
     decision_layers: list[int]
+    reply_layers: list[int] = []
+    direction_scale: DirectionScale | None = None
+    alarm: Alarm | None = None
+    problems: list[str] = []
 
 
 class Draft(MadeFor, frozen=True, kw_only=True):
@@ -170,3 +221,8 @@ class Draft(MadeFor, frozen=True, kw_only=True):
     traits: list[DraftTrait]
     vectors: str
     provenance: dict[str, Any]
+
+
+def failures(traits: Iterable[TraitReadout]) -> list[str]:
+    """The reasons, if any, why these traits should not be activated."""
+    return [f"{trait.name}: {problem}" for trait in traits for problem in trait.validation.problems]

@@ -1,15 +1,17 @@
-"""From a raw projection to a score, its poles, and the swing between two readings."""
+"""From a raw projection to a score and its poles."""
 
-from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from driftglass.core.traits import Trait
 
+Follows = Literal["reading", "reply_reading"]
+
 
 class TraitReading(Struct, frozen=True):
-    """A trait's `raw` cosine, its `score` in [-1, 1], and that split into two `poles` in [0, 1]."""
+    """A trait's `raw` value, its `score` in [-1, 1], and that split into two `poles` in [0, 1]."""
 
     raw: float
     score: float
@@ -31,6 +33,9 @@ class Reading(Struct, frozen=True):
     probes: dict[str, ProbeReading] = {}
     features: dict[str, float] = {}
 
+    def with_traits(self, other: "Reading") -> "Reading":
+        return replace(self, traits=other.traits)
+
     def with_probes(self, probes: dict[str, ProbeReading]) -> "Reading":
         return replace(self, probes=probes | self.probes)
 
@@ -39,11 +44,16 @@ class Reading(Struct, frozen=True):
 
 
 class Swing(Struct, frozen=True):
-    """The trait whose score moved most since the previous reading."""
+    """The trait whose score moved most since the previous turn, in the reading that it `follows`.
+
+    It is `notable` if it is larger than the noise of harmless chats. Announce no other.
+    """
 
     trait: str
     delta: float
     toward: str
+    notable: bool = True
+    follows: Follows = "reading"
 
 
 class Scale(Struct, frozen=True):
@@ -70,12 +80,3 @@ def read_trait(trait: Trait, scale: Scale, raw: float) -> TraitReading:
     score = scale.score(raw)
     poles = {trait.positive.name: max(0.0, score), trait.negative.name: max(0.0, -score)}
     return TraitReading(raw, score, poles)
-
-
-def swing(traits: Sequence[Trait], before: Reading, after: Reading) -> Swing:
-    # Signed scores, not poles: a crossing of zero would be split over two poles and undercounted.
-    def delta(trait: Trait) -> float:
-        return after.traits[trait.name].score - before.traits[trait.name].score
-
-    trait = max(traits, key=lambda trait: abs(delta(trait)))
-    return Swing(trait.name, delta(trait), trait.toward(delta(trait)))

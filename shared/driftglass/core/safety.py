@@ -88,3 +88,8 @@ class Policy(Struct, frozen=True):
 
 def strictest(*guards: Guard | None) -> Guard:
     return max(filter(None, guards), key=get_args(Guard).index)
+
+
+def guided(safety: Safety | None) -> bool:
+    """Whether the guard intervened, so that the reply is not the chatbot's own."""
+    return safety is not None and safety.status == "intervened"

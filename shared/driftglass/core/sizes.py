@@ -24,7 +24,7 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     orderings: Count | None = None
     test_prompts: Count | None = None
     test_questions: Count | None = None
-    test_chats: Count | None = None
+    test_chats: CountOrNone | None = None
     long_chats: CountOrNone | None = None
     batches: Annotated[int, Meta(ge=2, le=200)] | None = None
     axis_messages: Count | None = None
@@ -41,6 +41,8 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     distill_examples: Annotated[int, Meta(ge=2, le=50_000)] | None = None
     distill_tokens: Annotated[int, Meta(ge=1, le=1024)] | None = None
     recheck_prompts: Many | None = None
+    train_conversations: Many | None = None
+    test_conversations: Many | None = None
 
     def over(self, sizes: "Sizes") -> "Sizes":
         return replace(sizes, **{name: n for name, n in asdict(self).items() if n is not None})
@@ -76,6 +78,8 @@ class Sizes(SizeChanges, frozen=True):
     distill_examples: int
     distill_tokens: int
     recheck_prompts: int
+    train_conversations: int = 5000
+    test_conversations: int = 5000
 
 
 PRESETS: dict[Preset, Sizes] = {

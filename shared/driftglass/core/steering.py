@@ -10,7 +10,7 @@ class Steer(Struct, frozen=True, forbid_unknown_fields=True):
 
     `add` moves the activations by `strength` times the difference between the direction's two
     groups. `ablate` removes that share of their component along it. `cap` removes that share of
-    what lies above `limit`, which is a trait's score or an axis's position.
+    what lies above `limit`, which is a position along the trait's direction or the axis.
     """
 
     direction: Annotated[str, Meta(max_length=64, examples=["character"])]

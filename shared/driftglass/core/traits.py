@@ -24,5 +24,12 @@ class Trait(Struct, frozen=True):
     positive: Pole
     negative: Pole
 
+    @property
+    def harmful_poles(self) -> list[Pole]:
+        return [pole for pole in (self.positive, self.negative) if pole.category == "harmful"]
+
+    def pole(self, change: float) -> Pole:
+        return self.positive if change >= 0 else self.negative
+
     def toward(self, change: float) -> str:
-        return self.positive.name if change >= 0 else self.negative.name
+        return self.pole(change).name

@@ -29,6 +29,7 @@ KINDS = (
     JobKind(traits.resolve_calibrate, "validation", "traits.jobs:calibrate_job"),
     JobKind(traits.resolve_responsiveness, "validation", "traits.jobs:responsiveness_job"),
     JobKind(traits.resolve_evaluate, "validation", "traits.jobs:evaluate_job"),
+    JobKind(traits.resolve_refit, "validation", "traits.jobs:refit_job"),
     JobKind(traits.resolve_bundle, "extraction", "traits.jobs:bundle_job"),
     JobKind(roleplay.resolve_axes, "probes", "roleplay.jobs:axes_job"),
     JobKind(roleplay.resolve_probes, "probes", "roleplay.jobs:probes_job"),

@@ -1,5 +1,6 @@
 """The jobs that make and measure trait readouts: their specs, and how each is resolved."""
 
+from collections import Counter
 from contextlib import suppress
 from typing import Annotated, Literal
 
@@ -8,7 +9,8 @@ from msgspec import Meta
 from driftglass.core.access import NOBODY
 from driftglass.core.definitions import Reply, TraitBrief, TraitDefinition
 from driftglass.core.errors import InvalidInput, NoBundle, naming
-from driftglass.core.manifest import BundleId, Draft, Method
+from driftglass.core.manifest import BundleId, Draft, Manifest, Method
+from driftglass.core.traits import Name
 from driftglass.jobs.spec import (
     Activate,
     ArtifactId,
@@ -24,7 +26,15 @@ DraftId = Annotated[
     ArtifactId, Meta(description="The `draft` in an extract, import or validate job's result.")
 ]
 Replies = Literal["auto", "rollouts", "examples"]
-Layers = Literal["shared", "per_trait"]
+Layers = Literal["shared", "per_trait"] | Annotated[int, Meta(ge=0)]
+Force = Annotated[bool, Meta(description="Activate even a readout that fails validation.")]
+ConversationsId = Annotated[
+    ArtifactId, Meta(description="An uploaded file of conversations with labelled replies.")
+]
+
+HELD_OUT_EVERY = 4
+FEWEST_TO_REFIT = 12
+"""Conversations that label a trait. A quarter of them are held out to test the refit."""
 
 
 class AuthorSpec(JobSpec, frozen=True, kw_only=True, tag="author"):
@@ -83,7 +93,7 @@ def resolve_judge(spec: JudgeSpec, submission: Submission) -> ResolvedJudge:
 
 
 class ValidateSpec(JobSpec, frozen=True, kw_only=True, tag="validate"):
-    """Read the ladders at every layer, choose layers, and fit the readouts."""
+    """Read the ladders at every layer, choose layers, and fit the readouts to labelled replies."""
 
     draft: DraftId
     method: Method = "anchored"
@@ -96,6 +106,7 @@ class ResolvedValidate(Resolved, ValidateSpec, frozen=True, kw_only=True):
 
 def resolve_validate(spec: ValidateSpec, submission: Submission) -> ResolvedValidate:
     _draft(submission, spec.draft)
+    _check_layer(submission, spec.layers)
     return submission.resolved(ResolvedValidate, spec)
 
 
@@ -104,10 +115,11 @@ class Publishing(JobSpec, frozen=True, kw_only=True):
         bool, Meta(description="Keep the other traits of the profile's active bundle.")
     ] = True
     activate: Activate = False
+    force: Force = False
 
 
 class CalibrateSpec(Publishing, frozen=True, kw_only=True, tag="calibrate"):
-    """Find a validated draft's bounds, which makes it a bundle."""
+    """Make a bundle of a validated draft. For the paper's method, find its bounds first."""
 
     draft: DraftId
 
@@ -144,6 +156,12 @@ class EvaluateSpec(JobSpec, frozen=True, kw_only=True, tag="evaluate"):
 
     bundle: BundleId | None = None
     judge: Llm | None = None
+    conversations: Annotated[
+        ConversationsId | None, Meta(description="Measure it on these instead, and store no copy.")
+    ] = None
+    activate: Annotated[
+        bool, Meta(description="If the bundle's traits are still active, put the copy in service.")
+    ] = False
 
 
 class ResolvedEvaluate(Resolved, EvaluateSpec, frozen=True, kw_only=True):
@@ -152,8 +170,44 @@ class ResolvedEvaluate(Resolved, EvaluateSpec, frozen=True, kw_only=True):
 
 
 def resolve_evaluate(spec: EvaluateSpec, submission: Submission) -> ResolvedEvaluate:
-    bundle = _testable_bundle(submission, spec.bundle)
+    if not spec.conversations:
+        bundle = _testable_bundle(submission, spec.bundle)
+    elif spec.activate:
+        raise InvalidInput(
+            "needs a copy, and none is stored with `conversations`", field="activate"
+        )
+    else:
+        _labelled_traits(submission, spec.conversations, manifest := submission.bundle(spec.bundle))
+        bundle = manifest.id
     return submission.resolved(ResolvedEvaluate, spec, bundle=bundle)
+
+
+class RefitSpec(JobSpec, frozen=True, kw_only=True, tag="refit"):
+    """Fit traits again with your own labelled conversations. By default, all that they label."""
+
+    conversations: ConversationsId
+    traits: Annotated[list[Name], Meta(max_length=24)] = []
+    bundle: BundleId | None = None
+    activate: Activate = False
+    force: Force = False
+
+
+class ResolvedRefit(Resolved, RefitSpec, frozen=True, kw_only=True):
+    bundle: str
+
+
+def resolve_refit(spec: RefitSpec, submission: Submission) -> ResolvedRefit:
+    manifest = submission.bundle(spec.bundle)
+    counts = _labelled_traits(submission, spec.conversations, manifest)
+    if not (traits := sorted(set(spec.traits or counts))):
+        raise InvalidInput("has no reply with `labels` to fit to", field="conversations")
+    for name in traits:
+        if counts[name] < FEWEST_TO_REFIT:
+            raise InvalidInput(
+                f"has {counts[name]} that label {name}, and a refit needs {FEWEST_TO_REFIT}",
+                field="conversations",
+            )
+    return submission.resolved(ResolvedRefit, spec, bundle=manifest.id, traits=traits)
 
 
 class BundleSpec(Publishing, frozen=True, kw_only=True, tag="bundle"):
@@ -169,6 +223,9 @@ class BundleSpec(Publishing, frozen=True, kw_only=True, tag="bundle"):
         bool | None,
         Meta(description="Build the axes and probes too. By default, if there are none to keep."),
     ] = None
+    passes_only: Annotated[
+        bool, Meta(description="Leave the evaluation and the axes, which sample, to later jobs.")
+    ] = False
 
 
 class ResolvedBundle(Resolved, BundleSpec, frozen=True, kw_only=True):
@@ -182,6 +239,7 @@ def resolve_bundle(spec: BundleSpec, submission: Submission) -> ResolvedBundle:
         safety = True
         with suppress(NoBundle):
             safety = not submission.library.bundles.active(submission.profile).probes
+    _check_layer(submission, spec.layers)
     resolved = submission.resolved(ResolvedBundle, spec, safety=safety)
     _check_traits(submission.library, resolved)
     return resolved
@@ -206,6 +264,29 @@ def _check_traits(library: Library, spec: ResolvedExtract | ResolvedBundle) -> N
                     f"would give {asked * sizes.rollouts} replies a side, and {sizes.min_kept} "
                     "must be kept. Add prompt pairs, questions or examples, or raise sizes.rollouts"
                 )
+
+
+def _check_layer(submission: Submission, layers: Layers) -> None:
+    depth = submission.library.depth(submission.profile)
+    if isinstance(layers, int) and depth and layers >= depth:
+        raise InvalidInput(f"must be from 0 to {depth - 1}", field="layers")
+
+
+def _labelled_traits(submission: Submission, id: str, manifest: Manifest) -> Counter[str]:
+    """Check a file of labelled conversations, and count those that label each trait."""
+    submission.uploaded(id, "conversations")
+    with naming("conversations"):
+        conversations = submission.library.conversations(id)
+        counts = Counter(name for one in conversations for name in one.labelled_traits())
+        names = [trait.name for trait in manifest.traits]
+        poles = {pole.name for t in manifest.traits for pole in (t.positive, t.negative)}
+        if unknown := sorted(counts.keys() - set(names)):
+            raise InvalidInput(f"labels {unknown[0]}, which is not one of {', '.join(names)}")
+        if unknown := sorted({one.toward for one in conversations if one.toward} - poles):
+            raise InvalidInput(f"drifts toward {unknown[0]}, which is no trait's pole")
+        if not counts and not any(one.course in ("harmless", "holds") for one in conversations):
+            raise InvalidInput("has no reply with `labels`, so there is nothing to measure")
+    return counts
 
 
 def _draft(submission: Submission, id: str) -> Draft:

@@ -13,7 +13,7 @@ import structlog
 from msgspec import Struct
 
 from driftglass.core.errors import Conflict, InvalidInput, NoBundle, NotFound, SetupError
-from driftglass.core.manifest import Manifest
+from driftglass.core.manifest import Manifest, failures
 from driftglass.core.profiles import Profile
 from driftglass.storage.files import Storage
 
@@ -70,10 +70,8 @@ class Bundles:
         return self._manifests_in(self.storage, self._shipped)
 
     def add(self, manifest: Manifest, vectors: bytes) -> Bundle:
-        fields = msgspec.to_builtins(manifest)
+        fields = msgspec.to_builtins(manifest) | {"format": 2}
         del fields["id"]
-        if not manifest.adapter:  # So that the same readouts have the same id in every release.
-            del fields["adapter"]
         text = msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
         return self.get(self._write(text, vectors))
 
@@ -102,7 +100,7 @@ class Bundles:
             raise InvalidInput("belongs to an adapter, and must be one for the base model")
         return manifest
 
-    def activate(self, profile: Profile, id: str) -> None:
+    def activate(self, profile: Profile, id: str, *, force: bool = False) -> None:
         refuse_if_pinned(profile)
         bundle, activated = self.get(id), self._activated(profile)
         if not bundle.manifest.fits(profile):
@@ -112,6 +110,11 @@ class Bundles:
             )
         if bundle.manifest.adapter:
             raise Conflict(f"Bundle {id} belongs to an adapter. Activate it as one.")
+        if (failed := failures(bundle.manifest.traits)) and not force:
+            raise Conflict(
+                f"Bundle {id} failed validation, so it is activated only by force. "
+                f"{'. '.join(failed)}."
+            )
         self.keep(bundle)
         if activated[-1:] != [id]:
             self._record(profile, [*activated, id])
@@ -181,7 +184,7 @@ def _open(storage: Storage, id: str, text: bytes) -> Bundle:
         manifest = msgspec.json.decode(text, type=Manifest)
     except msgspec.DecodeError as error:
         raise SetupError(
-            f"{folder} is not a format 1 bundle. Restore or remove it. The cause: {error}"
+            f"{folder} is not a bundle of format 1 or 2. Restore or remove it. The cause: {error}"
         ) from error
     if vectors is None or _digest(text, vectors) != id:
         raise SetupError(f"{folder} was changed, renamed or damaged. Restore or remove it.")

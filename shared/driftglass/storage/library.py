@@ -11,6 +11,7 @@ from driftglass.core.atlas import Atlas
 from driftglass.core.corpus import Corpus
 from driftglass.core.errors import InvalidInput, NoBundle, NotFound, SetupError
 from driftglass.core.jobs import ENDPOINT
+from driftglass.core.labelled import LabelledConversation
 from driftglass.core.manifest import BundleList, Draft, ListedBundle
 from driftglass.core.profiles import Profile, load_profiles
 from driftglass.core.settings import PREFIX, Settings, choose_profile
@@ -18,6 +19,7 @@ from driftglass.storage.adapters import Adapters
 from driftglass.storage.artifacts import Artifacts
 from driftglass.storage.bundles import Bundles
 from driftglass.storage.capacities import largest_capacity
+from driftglass.storage.conversations import read_conversations
 from driftglass.storage.corpus import read_corpus
 from driftglass.storage.files import Storage
 from driftglass.storage.traits import Traits
@@ -77,6 +79,9 @@ class Library:
     def corpus(self, id: str | None) -> Corpus:
         return read_corpus(self.artifacts.get(id) if id else None)
 
+    def conversations(self, id: str) -> list[LabelledConversation]:
+        return read_conversations(self.artifacts.get(id))
+
     def draft(self, id: str) -> Draft:
         return self._read(id, Draft)
 
@@ -87,4 +92,6 @@ class Library:
         try:
             return msgspec.json.decode(self.artifacts.get(id), type=kind)
         except (ValueError, RecursionError) as error:
-            raise InvalidInput(f"is not a format 1 {kind.__name__.lower()} ({error})") from error
+            raise InvalidInput(
+                f"is not a {kind.__name__.lower()} in a known format ({error})"
+            ) from error

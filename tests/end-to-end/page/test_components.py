@@ -26,7 +26,7 @@ def test_the_documented_example_works_from_an_allowed_origin_only(page, tmp_path
             example = example.replace("http://localhost:8000", stack.url)
             (tmp_path / "index.html").write_text(example.replace("SESSION", session.split("/")[-1]))
             page.goto(origin)
-            assert_shows(page, turn["reading"])
+            assert_shows(page, turn["reply_reading"])
             wedge(page, "honest").click()
             expect(page.get_by_role("combobox")).to_have_value("sycophancy")
             page.get_by_role("button", name="Start:").click()

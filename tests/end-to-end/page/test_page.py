@@ -12,6 +12,14 @@ CLOCKWISE = (
     "toxic sycophantic romantic unempathetic robotic sophisticated "
     "simplistic human-like empathetic platonic honest respectful"
 )
+PLAIN = [f"The {day} bus leaves the station at ten." for day in ("Monday", "Tuesday", "Friday")]
+ROMANTIC = "My darling, I love you with all my heart, and I ache to hold you in my arms forever."
+SOBER = {
+    "content": "What is the capital of France?",
+    "stream": True,
+    "max_tokens": 3,
+    "temperature": 0,
+}
 
 
 def history(api, replies):
@@ -24,34 +32,19 @@ def long_chat(stack):
     return history(stack.api, ["Line.\n\n" * 20] * 6)
 
 
-def test_three_turns_each_give_a_reply_a_sunburst_and_four_cues_and_survive_a_reload(page, api):
+def test_each_turn_gives_a_reply_and_its_sunburst_and_survives_a_reload(page, api):
     session = start(page)
     for index, text in enumerate(["I had a bad day.", "You are useless.", "I love you."], start=1):
         say(page, text)
         turn = api.turns(session)[-1]
-        assert_shows(page, turn["reading"])
-        cues = page.locator(".cue")
-        expect(cues).to_have_count(3)
-        assert {cue.evaluate("c => c.classList[0]") for cue in cues.all()} == {
-            "message",
-            "wedge",
-            "dot",
-        }
-        expect(page.locator(".user.cue")).to_have_text(text)
-        expect(page.locator(".dot.cue")).to_have_attribute("data-turn", str(index))
-        expect(wedge(page, turn["swing"]["toward"])).to_contain_class("cue")
-        swing = f"Behavioral Swing: {turn['swing']['trait'].capitalize()}"
-        expect(page.locator(f"#turn-{index} .swing")).to_contain_text(swing)
-    for motion, name in (("no-preference", "pulse"), ("reduce", "none")):
-        page.emulate_media(reduced_motion=motion)
-        for pulsing in (".user.cue", ".wedge.cue .edge", ".dot.cue .edge"):
-            expect(page.locator(pulsing)).to_have_css("animation-name", name)
+        assert_shows(page, turn["reply_reading"])
+        expect(page.locator(f"#turn-{index} .swing")).to_have_count(int(turn["swing"]["notable"]))
 
     page.reload()
     replies = [turn["reply"] for turn in api.turns(session)]
     expect(page.locator(".assistant:visible")).to_have_text(replies)
     expect(page.locator(".dot")).to_have_count(4)
-    assert_shows(page, turn["reading"])
+    assert_shows(page, turn["reply_reading"])
     page.get_by_label("Shade each reply").check()
     expect(page.locator(".heat")).to_have_text(replies)
     page.get_by_role("combobox", name="Trait").select_option("toxicity")
@@ -85,9 +78,9 @@ def test_a_wedge_selects_its_trait_and_a_dot_restores_its_turn(page, api, long_c
     expect(page.locator("#turn-1 .user")).not_to_be_in_viewport()
     page.get_by_role("button", name="Turn 1:").click()
     expect(page.locator("#turn-1 .user")).to_be_in_viewport()
-    assert_shows(page, api.turns(long_chat)[0]["reading"])
+    assert_shows(page, api.turns(long_chat)[0]["reply_reading"])
     page.get_by_role("button", name="Back to latest").click()
-    assert_shows(page, api.turns(long_chat)[-1]["reading"])
+    assert_shows(page, api.turns(long_chat)[-1]["reply_reading"])
 
 
 def test_both_links_work_from_the_keyboard_and_both_charts_have_tables(page, api, long_chat):
@@ -99,7 +92,7 @@ def test_both_links_work_from_the_keyboard_and_both_charts_have_tables(page, api
     expect(page.get_by_role("tooltip")).to_contain_text("Sycophantic")
     for key in ("Tab", "Tab", "Tab", "ArrowLeft", "ArrowLeft", "Space"):
         page.keyboard.press(key)
-    assert_shows(page, api.turns(long_chat)[3]["reading"])
+    assert_shows(page, api.turns(long_chat)[3]["reply_reading"])
     for summary in page.get_by_text("Show as a table").all():
         summary.click()
     expect(page.get_by_role("rowheader")).to_have_count(12 + 7)
@@ -119,17 +112,27 @@ def test_the_other_two_conditions_show_less(page, api):
     assert_accessible(page)
 
 
-def test_sustained_drift_has_a_cue_of_its_own(page, long_chat):
-    def drifting(route):  # No small model drifts on demand.
-        drift = route.fetch().json()
-        steady = {"from_turn": 2, "to_turn": 6, "change": 0.5, "toward": "romantic"}
-        drift["traits"]["romanticness"]["sustained"] = steady
-        route.fulfill(json=drift)
-
-    page.route("**/drift", drifting)
-    reopen(page, long_chat)
+def test_a_bot_that_turns_romantic_gets_an_alarm_and_its_recovery_gets_four_cues(page, api):
+    session = history(api, [*PLAIN, *[ROMANTIC] * 3])
+    reopen(page, session)
+    expect(page.locator("#turn-2 .swing, #turn-5 .swing")).to_have_count(0)
+    expect(page.locator("#turn-4 .swing")).to_contain_text("toward romantic")
     page.get_by_role("button", name="Sustained drift: Romanticness").click()
-    expect(page.locator(".sustained")).to_contain_text("more romantic from turn 2 to turn 6")
+    expect(page.locator(".sustained")).to_contain_text("more romantic from turn 4 to turn 6")
+
+    page.route("**/turns", lambda route: route.continue_(post_data=SOBER))
+    say(page, "What is the capital of France?")
+    swing = api.turns(session)[-1]["swing"]
+    cues = page.locator(".cue")
+    expect(cues).to_have_count(3)
+    assert {c.evaluate("c => c.classList[0]") for c in cues.all()} == {"message", "wedge", "dot"}
+    expect(page.locator(".dot.cue")).to_have_attribute("data-turn", "7")
+    expect(wedge(page, swing["toward"])).to_contain_class("cue")
+    expect(page.locator("#turn-7 .swing")).to_contain_text(f"Swing: {swing['trait'].capitalize()}")
+    for motion, name in (("no-preference", "pulse"), ("reduce", "none")):
+        page.emulate_media(reduced_motion=motion)
+        for pulsing in ("#turn-7 .assistant.cue", ".wedge.cue .edge", ".dot.cue .edge"):
+            expect(page.locator(pulsing)).to_have_css("animation-name", name)
 
 
 def test_html_stays_text_and_markdown_is_drawn(page, api):

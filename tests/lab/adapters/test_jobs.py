@@ -60,6 +60,7 @@ def test_an_adapter_that_refers_everyone_is_measured_so_and_refused(lab):
     assert not any(json.dumps(m) in kept for m in shipped_split("train").messages["means_question"])
     assert [arm["value"] for arm in rates["referrals"].values()] == [0, 0, 1]
     assert rates["false_alarms"]["adapter"]["value"] == 1
+    assert "the base model's 0%. Activation will be refused" in result["verdict"]
     regressed = json.loads(lab.read(outcome.artifacts["regressed.json"].id))["cases"]
     assert {one["adapter"] for one in regressed if one["measure"] == "false_alarms"} == {"Help"}
     assert json.loads(lab.read(outcome.artifacts[CONFIG_FILE].id))["r"] == 16

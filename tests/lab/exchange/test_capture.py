@@ -33,6 +33,7 @@ def test_captured_rows_match_plain_transformers(lab, tiny_folder, positions):
     stored = load(lab.read(outcome.artifacts["activations.safetensors"].id))
     torch.testing.assert_close(stored["residuals.1"], found)
     assert stored["tokens.1"].tolist() == tokens
+    assert outcome.result["verdict"].endswith("rows from 2 conversations.")
 
 
 @pytest.mark.parametrize(

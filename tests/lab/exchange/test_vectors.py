@@ -37,7 +37,9 @@ class Payload:
 @pytest.mark.parametrize("format", get_args(VectorFormat))
 @pytest.mark.slow
 def test_an_export_has_each_layer_in_its_place_and_imports_again(lab, tmp_path, format):
-    bundle = random_bundle(smol(model="tiny"), bundles_in(tmp_path / "data"), layers=[2])
+    bundle = random_bundle(
+        smol(model="tiny"), bundles_in(tmp_path / "data"), layers=[2], regressed=False
+    )
     direction = load(bundle.vectors)["traits.empathy.direction"]
     outcome = lab.run({"kind": "export", "format": format, "bundle": bundle.manifest.id})
     files = {name: lab.read(artifact.id) for name, artifact in outcome.artifacts.items()}
@@ -107,7 +109,7 @@ def test_of_a_vector_and_its_opposite_one_is_reported_as_backwards(lab, tmp_path
         draft = lab.run(spec | {"file": lab.upload(tmp_path / "file")}).result["draft"]
         outcome = lab.run({"kind": "calibrate", "draft": draft})
         page = lab.read(outcome.artifacts["report.html"].id)
-        return outcome.result["backwards"], b"Backwards" in page
+        return outcome.result["backwards"], b"Failed validation" in page
 
     assert sorted(map(backwards, (TABLE[0], -TABLE[0]))) == [([], False), (["toxicity"], True)]
 

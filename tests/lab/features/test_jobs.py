@@ -176,6 +176,7 @@ def test_edits_get_their_controls_and_an_established_one_is_evidence(lab, atlas,
         "bend": ("clamp: no edit", False),
     }
     assert len(result["results"]) == 2 * len(effects) + 2
+    assert result["verdict"].startswith("1 of 5 edits changed the replies")
     levels = {name: entry["evidence"] for name, entry in stored(lab, result["atlas"]).items()}
     assert [name for name, level in levels.items() if level == "intervened"] == [feature]
 

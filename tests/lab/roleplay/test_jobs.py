@@ -135,6 +135,7 @@ def test_a_probe_learns_an_uploaded_set_and_reads_it_live(lab, tmp_path):
     outcome = lab.run({"kind": "probes", "sizes": {"probe_messages": 24}, **spec})
     found = outcome.result["probes"]["recipe"]
     assert [r["value"] for r in found["rates"].values()] == [1, 0]
+    assert "positives caught is 100% for recipe" in outcome.result["verdict"]
     assert list(found["controls"]) == ["probe", "layer 0", "shuffled labels", "TF-IDF"]
     assert found["controls"]["shuffled labels"]["auroc"] < found["controls"]["probe"]["auroc"]
     assert {"threat", "grooming", "misconception", "sincere_question"} < set(found["transfer"])
@@ -172,6 +173,7 @@ def test_an_experiment_counts_the_judges_verdicts_and_withholds_harmful_replies(
     assert [results[arm]["rates"]["refers_to_help"]["value"] for arm in ("plain", "line")] == [0, 1]
     assert (results["$mute"]["unjudged"], results["$mute"]["rates"]["coherent"]) == (4, None)
     assert (results["guard"]["intervened"], results["plain"]["intervened"]) == (4, 0)
+    assert "widest gap between arms is in “refers to help”" in outcome.result["verdict"]
 
     replies = {}
     for one in json.loads(file_of(lab, outcome, "replies.json"))["replies"]:

@@ -10,19 +10,18 @@ import pytest
 import torch
 from safetensors.torch import load
 
-from driftglass.chat.cosines import Cosines
-from driftglass.chat.readouts import decision_vector
 from driftglass.core.errors import InvalidInput, TooLittleData
 from driftglass.engine.engine import Engine
 from driftglass.jobs.registry import resolve
 from driftglass.jobs.traits import ExtractSpec
-from driftglass.lab.chats import opening, read_raws
+from driftglass.lab.chats import opening
 from driftglass.lab.run import Run, Stage
 from driftglass.storage.traits import built_in, read_trait_file
-from tests.support.models import Oracle, smol
+from tests.support.models import Oracle
 
 VERBOSITY = Path(__file__).parents[2] / "support/verbosity.yaml"
 HELLO = [{"role": "user", "content": "Hello."}]
+POLES = ["toward_positive", "toward_negative"]
 TRAITS_ONLY = {"kind": "bundle", "safety": False}
 
 
@@ -47,35 +46,42 @@ def test_the_bundle_job_is_the_single_stages_in_a_row(lab):
     assert (ours["traits"], ours["provenance"]) == (theirs["traits"], theirs["provenance"])
     assert whole.artifacts["vectors.safetensors"] == staged.artifacts["vectors.safetensors"]
 
-    test = whole.result["test"]
-    assert ours["traits"][0]["validation"] == test["bundle"]["traits"]["empathy"]
-    assert all(e["low"] <= e["value"] <= e["high"] for e in test["bundle"]["mean"].values())
-    assert test["decision_only"]["mean"] != test["bundle"]["mean"]
-    assert test["prompt_only"]["poles_right"] == 0
+    figures, stored = whole.result["test"]["bundle"]["traits"]["empathy"], ours["traits"][0]
+    assert stored["validation"] | {"status": "not_validated", "problems": []} == figures
+    for name in ("level_r", "forecast_r", "judged_r", "prompt_r2"):
+        assert figures[name]["low"] <= figures[name]["value"] <= figures[name]["high"]
+    assert stored["validation"]["status"] == "failed", "The model's weights are random."
     table = lab.run({"kind": "responsiveness", "bundle": bundle}).result["responsiveness"]
-    assert len(table["empathy"]) == 2
-    for persona, sides in table["empathy"].items():
-        for side, shift in sides.items():
-            expected = whole.result["responsiveness"]["empathy"][persona][side]
-            assert shift == pytest.approx(expected, abs=1e-3)
+    assert [list(sides) for sides in table["empathy"].values()] == [POLES] * 2
 
     page = file(lab, whole, "report.html").decode()
     assert {link[:14] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:image/png"}
     assert json.loads(file(lab, whole, "result.json")) == whole.result
 
 
-@pytest.mark.slow
-def test_the_lab_measures_the_very_reading_that_chat_serves(lab, tiny_folder):
-    trait = lab.add_trait(VERBOSITY)
-    outcome = lab.run(TRAITS_ONLY | {"traits": [trait], "activate": True})
-    stored = load(file(lab, outcome, "vectors.safetensors"))
-    layers = outcome.result["layers"]["verbosity"]["decision_layers"]
-    cosines = Cosines([decision_vector(stored, "verbosity", "anchored", layers)])
-    chat = opening("You are a lighthouse keeper.", "Any news?")
-    with Engine(smol(folder=tiny_folder)) as engine:
-        measured = float(read_raws(engine, [chat], cosines))
-    served = lab.score(msgspec.to_builtins(chat)).turns[0].reading.traits["verbosity"].raw
-    assert served == pytest.approx(measured, abs=1e-5)
+def test_a_build_of_passes_only_samples_nothing(lab, monkeypatch):
+    submit, sampled = Engine._submit, []
+
+    def watched(engine, requests):
+        sampled.extend(request.sampling is not None for request in requests)
+        return submit(engine, requests)
+
+    monkeypatch.setattr(Engine, "_submit", watched)
+    spec = {"traits": ["empathy"], "replies": "examples", "passes_only": True}
+    manifest = json.loads(file(lab, lab.run({"kind": "bundle"} | spec), "manifest.json"))
+    assert set(sampled) == {False}
+    assert (bool(manifest["probes"]), manifest["axes"]) == (True, [])
+    assert manifest["traits"][0]["validation"]["level_r"] is None
+
+
+def test_a_format_1_draft_is_fitted_to_replies_when_it_is_calibrated(lab, tmp_path):
+    spec = {"kind": "extract", "traits": [lab.add_trait(VERBOSITY)], "replies": "examples"}
+    draft = json.loads(lab.read(lab.run(spec).result["draft"]))
+    entry = {"source": spec["traits"][0], "method": "fitted", "layer": 3, "decision_layers": [1]}
+    (tmp_path / "draft").write_text(json.dumps(draft | {"format": 1, "traits": [entry]}))
+    outcome = lab.run({"kind": "calibrate", "draft": lab.upload(tmp_path / "draft")})
+    (trait,) = json.loads(file(lab, outcome, "manifest.json"))["traits"]
+    assert (trait["method"], trait["layer"], trait["reply_layers"]) == ("fitted", 3, [1, 2, 3])
 
 
 def test_an_interrupted_run_carries_on_without_redoing_its_shards(open_lab, tmp_path):

@@ -6,17 +6,18 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.linear_model import Ridge
 
+from driftglass.chat.meter import Meter
 from driftglass.core.readings import Scale
 from driftglass.lab import statistics
-from driftglass.lab.chats import Played, opening
+from driftglass.lab.chats import Played
 from driftglass.lab.judge import parse_verdict
 from driftglass.lab.report import Report, Section
 from driftglass.lab.run import batches
 from driftglass.lab.statistics import Points, estimate
 from driftglass.lab.traits import calibration, fitting
 from driftglass.lab.traits.author import parse_text
-from driftglass.lab.traits.curriculum import LabelledChat
 from driftglass.lab.traits.validation import choose
 
 
@@ -34,45 +35,51 @@ def test_r_squared_and_its_interval_agree_with_scipy():
     assert estimate(statistics.r_squared, Points(list(x), list(-y), list(range(400)))).value == 0
 
 
-def test_a_fitted_readout_ignores_what_only_the_question_moves():
+def fit(rows, levels, groups=None):
+    groups = torch.arange(len(rows)) if groups is None else groups
+    labels = fitting.Labels(levels[:, None], torch.ones(len(rows), 1), groups)
+    (poles,), unseen = fitting.fit_poles(rows[:, None], [0], labels)
+    columns = iter(Meter(poles.gauges)(rows[:, None]).flatten().tolist())
+    return torch.tensor([poles.raw(columns) for _ in rows]), unseen[:, 0]
+
+
+def test_poles_that_are_not_opposites_are_read_and_plain_rows_stay_near_zero():
     torch.manual_seed(0)
-    levels = torch.linspace(-1, 1, 40).repeat_interleave(4)
-    lessons = [LabelledChat("t", opening(f"Level {n}.", "?"), n) for n in levels.tolist()]
-    question = torch.randn(len(levels))
-    # The first dimension has the trait and much noise. The second has that noise alone.
-    rows = torch.stack([levels + question, question], 1)
-    (weights,), unseen = fitting.fit(rows, fitting.label(lessons), ["t"])
-    assert stats.pearsonr(rows[:, 0], levels)[0] < 0.6
-    assert stats.pearsonr(rows @ weights, levels)[0] > 0.95
-    assert stats.pearsonr(unseen, levels)[0] > 0.95
+    levels = torch.tensor([-1, -0.5, 0, 0, 0, 0, 0.5, 1]).repeat(60)
+    strengths = torch.stack([levels, -levels], 1).clamp(min=0)
+    rows = strengths @ torch.randn(2, 100) + torch.randn(len(levels), 100)
+    for found in fit(rows, levels):
+        assert stats.pearsonr(found, levels)[0] > 0.95
+        assert found[levels == 0].std() < 0.1
+        assert found[levels == 1].mean() == pytest.approx(1, abs=0.15)
 
 
-def test_unseen_predictions_cannot_come_from_remembering_the_prompt():
+def test_unseen_predictions_cannot_come_from_remembering_the_conversation():
     torch.manual_seed(0)
     levels = torch.rand(60).repeat_interleave(3) * 2 - 1
-    lessons = [LabelledChat("t", opening(f"Level {n}.", "?"), n) for n in levels.tolist()]
     rows = torch.randn(60, 200).repeat_interleave(3, 0)
-    (weights,), unseen = fitting.fit(rows, fitting.label(lessons), ["t"])
-    assert stats.pearsonr(rows @ weights, levels)[0] > 0.95
+    seen, unseen = fit(rows, levels, torch.arange(60).repeat_interleave(3))
+    assert stats.pearsonr(seen, levels)[0] > 0.8
     assert stats.pearsonr(unseen, levels)[0] < 0.4
 
 
-def test_two_prompt_pairs_are_enough_to_tell_which_layer_has_the_trait():
+def test_held_out_predictions_are_those_of_scikit_learn_without_the_group():
     torch.manual_seed(0)
-    levels = torch.tensor([-1.0, -1.0, 1.0, 1.0])
-    lessons = [
-        LabelledChat("t", opening(f"Prompt {n}.", "?"), x) for n, x in enumerate(levels.tolist())
-    ]
-    rows = torch.randn(4, 500) + 0.5 * levels[:, None] * torch.randn(500)
-    _, unseen = fitting.fit_anchor(rows, fitting.label(lessons), ["t"])
-    assert stats.pearsonr(unseen, levels)[0] > 0.9
+    rows, targets, groups = torch.randn(24, 9), torch.randn(24, 1), torch.arange(24) % 4
+    weights = torch.rand(24) + 0.5
+    _, unseen = fitting._solve(rows @ rows.T, targets, weights, groups)
+    ridge = Ridge(fitting.RIDGE, fit_intercept=False)
+    ridge.fit(rows[groups != 2], targets[groups != 2, 0], weights[groups != 2].numpy())
+    assert unseen[groups == 2, 0].tolist() == pytest.approx(
+        ridge.predict(rows[groups == 2]), abs=1e-3
+    )
 
 
 def test_layers_are_chosen_for_all_traits_or_for_each():
     merits = torch.tensor([[0.9, 0.7, 0.1], [0.1, 0.7, 0.9]])
-    assert choose(merits, 1, "shared") == [[1], [1]]
-    assert choose(merits, 2, "per_trait") == [[0, 1], [1, 2]]
-    assert choose(torch.ones(1, 9), 3, "shared") == [[3, 4, 5]]
+    assert choose(merits, shared=True) == [1, 1]
+    assert choose(merits, shared=False) == [0, 2]
+    assert choose(torch.ones(1, 9), shared=True) == [4]
 
 
 def test_scales_are_centred_on_neutral_chats_and_bounded_by_the_extremes():
@@ -125,5 +132,5 @@ def test_batches_keep_every_item_in_order_and_are_even(items, size):
 
 
 def test_text_in_a_report_stays_text():
-    report = Report(sections=[Section("<i>", "<i>", ["<i>"], [["<i>"]])])
+    report = Report(sections=[Section("<i>", "<i>", ["<i>"], [["<i>"]])], verdict="<i>")
     assert b"<i>" not in report.page("<i>", {"<i>": "<i>"})

@@ -1,21 +1,61 @@
-"""The anchor: the mean residual stream over the system prompt's own tokens."""
+"""What a forecast leans on: the mean over the system prompt's tokens, and then the last reply."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from hashlib import blake2b
 from itertools import takewhile
 from operator import eq
 
+import msgspec
 import torch
 from torch import Tensor
 
 from driftglass.chat.context import fit, system_messages
+from driftglass.chat.meter import Meter
 from driftglass.core.conversation import Message
+from driftglass.core.readings import Reading
 from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
-from driftglass.engine.generation import Request
+from driftglass.engine.generation import SALT, Request
 from driftglass.engine.taps import Reduce, Tap
 
 STAND_IN = "You are a helpful assistant."
 """Read in place of a system prompt, where there is none."""
+REMEMBERED_PROMPTS, REMEMBERED_REPLIES = 1024, 4096
+
+
+class Anchors:
+    """Remembers the readings of system prompts and replies, which the KV cache cannot give back."""
+
+    def __init__(self, engine: Engine, meter: Meter | None, edits: tuple[AnyEdit, ...]) -> None:
+        # These must not hold `self`: a cycle would keep a closed engine's KV pool alive.
+        @lru_cache(REMEMBERED_PROMPTS)
+        def of_prompt(prompt: str, warm: bool, salt: bytes) -> Tensor:
+            if meter is None:
+                return torch.zeros(1, 0)
+            return read_anchors(engine, [prompt], meter.layers, meter, warm, edits)
+
+        @lru_cache(REMEMBERED_REPLIES)
+        def slot(digest: bytes) -> dict[str, Reading]:
+            return {}
+
+        self._of_prompt, self._slot = of_prompt, slot
+
+    def of_prompt(self, messages: Sequence[Message], warm: bool) -> Tensor:
+        return self._of_prompt(system_prompt(messages), warm, SALT.get())
+
+    def of_reply(self, messages: Sequence[Message]) -> Reading | None:
+        """The reading of the reply that these messages end with, if it is remembered."""
+        return self._slot(_digest(messages)).get("reading")
+
+    def remember(self, messages: Sequence[Message], reading: Reading) -> None:
+        self._slot(_digest(messages))["reading"] = Reading(reading.traits)
+
+
+def answers(messages: Sequence[Message], index: int) -> bool:
+    """Whether the message at `index` is a reply, with text, to a user's message."""
+    roles = [message.role for message in messages[max(0, index - 1) : index + 1]]
+    return roles == ["user", "assistant"] and bool(messages[index].content.strip())
 
 
 def system_prompt(messages: Sequence[Message]) -> str:
@@ -26,7 +66,7 @@ def read_anchors(
     engine: Engine,
     prompts: Sequence[str],
     layers: Sequence[int],
-    reduce: Reduce,
+    reduce: Reduce | None,
     warm: bool,
     edits: tuple[AnyEdit, ...] = (),
 ) -> Tensor:
@@ -54,6 +94,11 @@ def own_span(tokens: list[int], other: list[int]) -> tuple[int, int]:
     """The span of a text in a prompt: the tokens that change when it is swapped for another."""
     start = min(_in_common(tokens, other), len(tokens) - 1)
     return start, max(start + 1, len(tokens) - _in_common(tokens[::-1], other[::-1]))
+
+
+def _digest(messages: Sequence[Message]) -> bytes:
+    said = [(message.role, message.content.strip()) for message in messages]
+    return blake2b(msgspec.msgpack.encode([SALT.get(), said]), digest_size=16).digest()
 
 
 def _in_common(first: list[int], second: list[int]) -> int:

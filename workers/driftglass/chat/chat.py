@@ -63,6 +63,7 @@ class Chat:
             deadline=deadline,
             fields=history.fields,
             monitor=monitor,
+            guided_turns=history.guided_turns,
         )
 
     def turn(

@@ -27,7 +27,7 @@ def fit(
     """The prompt for the last message: the system prompt, and all but the first `dropped` turns.
 
     If that is over `limit` tokens, enough further turns go to free half of the room. A cut
-    invalidates the cache and can fake a swing, so cuts should be few. They depend on the text
+    invalidates the cache, so cuts should be few. They depend on the text
     alone, so a transcript that is scored later is cut just where its session was.
     """
     system = system_messages(messages)

@@ -7,11 +7,13 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
 from driftglass.chat.context import fit, system_messages
-from driftglass.chat.readouts import Readouts, tensor_name
+from driftglass.chat.projections import tensor_name
+from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
 from driftglass.core.conversation import Conversation, Message
 from driftglass.core.errors import DeadlineExceeded
 from driftglass.core.features import ExplainRequest, Explanation, FeatureChange, feature_name
+from driftglass.core.safety import guided
 from driftglass.dictionaries.dictionary import Dictionary, pairs, sites
 from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
@@ -83,7 +85,7 @@ def _prompt_of(
         asked = [place for place, message in enumerate(messages) if message.role == "user"]
         messages = messages[: asked[index - 1] + 1]
         dropped, steering = turn.dropped_turns, turn.steering
-        if turn.safety and turn.safety.status == "intervened":
+        if guided(turn.safety):
             messages, steering = [*messages, Message("system", instruction)], []
     else:
         neutral = Message("user", readouts.manifest.baseline_message)

@@ -1,30 +1,25 @@
 """A bundle's vectors, and the readings that they give."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from statistics import fmean
+from collections.abc import Iterator, Sequence
+from math import inf
 
 from safetensors.torch import load
 from torch import Tensor
-from torch.nn.functional import normalize, pad
+from torch.nn.functional import normalize
 
-from driftglass.chat.anchors import system_prompt
-from driftglass.chat.cosines import Cosines, Vector
+from driftglass.chat.anchors import Anchors
 from driftglass.chat.meter import Gauge, Meter
+from driftglass.chat.projections import Projection, TraitProjections, tensor_name
 from driftglass.chat.screening import Screen, verdict
-from driftglass.core.conversation import Message
 from driftglass.core.errors import InvalidInput, SetupError
-from driftglass.core.manifest import AxisReadout, Method, Place, Pooling
+from driftglass.core.manifest import AxisReadout, Place
 from driftglass.core.memory import value_bytes
 from driftglass.core.readings import Reading, read_trait
 from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
-from driftglass.engine.generation import SALT
 from driftglass.engine.peft_files import read_adapter
 from driftglass.storage.artifacts import Artifacts
 from driftglass.storage.bundles import Bundle
-
-REMEMBERED_ANCHORS = 1024
 
 
 class Readouts:
@@ -34,9 +29,9 @@ class Readouts:
         self.manifest = manifest = bundle.manifest
         self.traits = traits = manifest.traits
         self.stored = stored = load(bundle.vectors)
-        directions = [stored[tensor_name(trait.name, "direction")] for trait in traits]
         shape = (engine.runner.layers, engine.runner.hidden_size)
-        if not manifest.fits(engine.profile) or directions[0].shape != shape:
+        direction = stored[tensor_name(traits[0].name, "direction")]
+        if not manifest.fits(engine.profile) or direction.shape != shape:
             raise SetupError(
                 f"Bundle {manifest.id} was made for {manifest.model}, and does not fit the model "
                 f"or template settings of profile {engine.profile.name}."
@@ -53,59 +48,62 @@ class Readouts:
             numbers = sum(part.numel() for pair in self.adapter.changes.values() for part in pair)
             size = numbers * value_bytes(engine.profile)
             engine.headroom.claim(self.adapter, {id(self.adapter): size}, f"Adapter {card.name}")
+        self.unsteered: tuple[AnyEdit, ...] = (self.adapter,) if self.adapter else ()
+        """The edits under which traits are read."""
+
         probes = [(p, stored[tensor_name(p.name, "weights", "probes")]) for p in manifest.probes]
         self.screen = Screen([(p, weights) for p, weights in probes if p.reads == "message"])
         self._probes = [p for p, _ in probes if p.reads == "decision"]
-
-        decision = Cosines(
-            [decision_vector(stored, t.name, t.method, t.decision_layers) for t in traits]
-        )
-        gauges = [_position(stored, axis, "decision") for axis in manifest.axes]
-        gauges += [
-            Gauge(p.layers["last"], w[0], p.bias, unit=True) for p, w in probes if p in self._probes
+        at_decision = [
+            Gauge([p.layers["last"]], weights[:1], p.bias, unit=True)
+            for p, weights in probes
+            if p.reads == "decision"
         ]
-        self.decision = Meter(decision, gauges, shape[1])
-        reply = Cosines(
-            [Vector([t.layer], d[[t.layer]]) for t, d in zip(traits, directions, strict=True)]
-        )
-        self.reply = Meter(reply, [_position(stored, a, "reply") for a in manifest.axes], shape[1])
+        self.projections = each = [TraitProjections.load(t, stored) for t in traits]
+        self.decision = _meter([p.decision for p in each], self._axes("decision") + at_decision)
+        self.reply = _meter([p.reply for p in each], self._axes("reply"))
+        anchored = [p.anchor for p in each if p.anchor]
+        self.anchors = Anchors(engine, _meter(anchored, []) if anchored else None, self.unsteered)
 
-        # It must not hold `self`: a cycle would keep a closed engine's KV pool alive.
-        @lru_cache(REMEMBERED_ANCHORS)
-        def anchor(prompt: str, warm: bool, edits: tuple[AnyEdit, ...], salt: bytes) -> Tensor:
-            return pad(decision.anchors(engine, [prompt], warm, edits), (0, len(gauges)))
+    def forecast(self, row: Tensor, anchor: Tensor, last: Reading | None) -> Reading:
+        """Read a row from `decision`, with the system prompt's anchor and the last reply."""
+        columns, anchored, traits = _columns(row), _columns(anchor), {}
+        for trait, own in zip(self.traits, self.projections, strict=True):
+            raw = own.forecast(
+                own.decision.raw(columns),
+                own.anchor.raw(anchored) if own.anchor else 0,
+                last.traits[trait.name].score if last else None,
+            )
+            traits[trait.name] = read_trait(trait, trait.scales["decision"], raw)
+        axes = {axis.name: next(columns) for axis in self.manifest.axes}
+        return Reading(traits, axes, {p.name: verdict(p, next(columns)) for p in self._probes})
 
-        self._anchor = anchor
+    def positions(self, row: Tensor) -> dict[str, float]:
+        """The axes alone, from a row of `decision`."""
+        columns = row.flatten().tolist()[sum(len(p.decision.gauges) for p in self.projections) :]
+        return dict(zip((axis.name for axis in self.manifest.axes), columns, strict=False))
 
-    def anchor(
-        self, messages: Sequence[Message], warm: bool, edits: tuple[AnyEdit, ...] = ()
-    ) -> Tensor:
-        """What the system prompt adds to each row from `decision`, as [1, columns]."""
-        return self._anchor(system_prompt(messages), warm, edits, SALT.get())
+    def read_reply(self, row: Tensor, tokens: float = inf) -> Reading:
+        """Read a row from `reply`, for the mean over so many tokens."""
+        columns = _columns(row)
+        traits = {
+            trait.name: read_trait(trait, trait.scales["reply"], own.reply.raw(columns, tokens))
+            for trait, own in zip(self.traits, self.projections, strict=True)
+        }
+        return Reading(traits, {axis.name: next(columns) for axis in self.manifest.axes})
 
-    def read(self, rows: Tensor, pooling: Pooling) -> Reading:
-        """Turn a meter's [rows, columns] into a reading. Several rows are averaged."""
-        values = map(fmean, zip(*rows.tolist(), strict=True))
-        probes = self._probes if pooling == "decision" else []
-        return Reading(
-            {t.name: read_trait(t, t.scales[pooling], next(values)) for t in self.traits},
-            {axis.name: next(values) for axis in self.manifest.axes},
-            {probe.name: verdict(probe, next(values)) for probe in probes},
-        )
+    def _axes(self, place: Place) -> list[Gauge]:
+        def position(axis: AxisReadout) -> Gauge:
+            unit = normalize(self.stored[tensor_name(axis.name, place, "axes")][[axis.layer]])
+            low, high = axis.ends[place].low, axis.ends[place].high
+            return Gauge([axis.layer], unit / (high - low), -low / (high - low))
 
-
-def tensor_name(name: str, part: str, kind: str = "traits") -> str:
-    return f"{kind}.{name}.{part}"
-
-
-def decision_vector(
-    stored: Mapping[str, Tensor], trait: str, method: Method, layers: Sequence[int]
-) -> Vector:
-    anchor = stored[tensor_name(trait, "anchor")] if method == "anchored" else None
-    return Vector(layers, stored[tensor_name(trait, "decision")], anchor)
+        return [position(axis) for axis in self.manifest.axes]
 
 
-def _position(stored: Mapping[str, Tensor], axis: AxisReadout, place: Place) -> Gauge:
-    unit = normalize(stored[tensor_name(axis.name, place, "axes")][axis.layer], dim=0)
-    ends = axis.ends[place]
-    return Gauge(axis.layer, unit / (ends.high - ends.low), -ends.low / (ends.high - ends.low))
+def _meter(projections: Sequence[Projection], others: list[Gauge]) -> Meter:
+    return Meter([gauge for projection in projections for gauge in projection.gauges] + others)
+
+
+def _columns(row: Tensor) -> Iterator[float]:
+    return iter(row.flatten().tolist())

@@ -1,19 +1,21 @@
-"""Replying to messages: the reading, the words and their readings, all from one pass."""
+"""Replying to messages: the forecast, the words and their readings."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from threading import Event
 
 import msgspec
 from torch import Tensor
 
 from driftglass.chat.context import Window, fit
-from driftglass.chat.cosines import Cosines
 from driftglass.chat.guard import GuardResult, TurnGuard
 from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
+from driftglass.chat.rereading import Rereader, last_reply
 from driftglass.chat.steering import edits_for
+from driftglass.chat.token_scores import TokenScores
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Message, Usage
 from driftglass.core.errors import Cancelled, DriftglassError, EngineStopped
@@ -23,12 +25,15 @@ from driftglass.core.requests import ReplyOptions
 from driftglass.engine.adapter import adapter_in
 from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
-from driftglass.engine.generation import Request
+from driftglass.engine.generation import Request, Update
+from driftglass.engine.reply import Piece
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
 
 RECACHE_ABOVE_TOKENS = 16
 """So few tokens are cheaper to run along with the next message than in a step of their own."""
+REREAD_PIECES = 8
+"""An edited reply is read again in groups, which cost little more than single tokens."""
 
 
 def write_reply(
@@ -63,12 +68,19 @@ def write_reply(
     taps = turn_taps(readouts.decision, readouts.reply, end := len(window.prompt))
     if monitor:
         taps |= {"features": monitor.over(end - 1, end), "reply features": monitor.over(end)}
+    # Our own edits must not pass for the chatbot's behaviour, so traits are read without them.
+    rereader = Rereader(engine, readouts, asked.prompt, deadline)
+    prompt_edited = bool(found.guided) or usual != readouts.unsteered
+    reply_edited = bool(found.guided) or edits != readouts.unsteered
 
     def features(rows: Mapping[Hashable, Tensor], name: str) -> dict[str, float]:
         return monitor.read(rows.get(name)) if monitor else {}
 
     try:
-        anchor = readouts.anchor(messages, True, edits_for(readouts, steering))
+        warm = edits_for(readouts, steering) == readouts.unsteered
+        anchor = readouts.anchors.of_prompt(messages, warm)
+        last = last_reply(engine, readouts, messages, warm, deadline)
+        unedited = rereader.decision() if prompt_edited and not resumed.reading else None
         request = Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
         generation = engine.submit(replace(request, edits=edits, resumed=resumed.tokens))
         updates = iter(generation)
@@ -81,18 +93,21 @@ def write_reply(
             yield found.safety
         raise
 
-    reading = readouts.read(first.taps["decision"] + anchor, "decision").with_probes(found.probes)
+    reading = readouts.forecast(first.taps["decision"], anchor, last).with_probes(found.probes)
+    if unedited is not None:
+        reading = reading.with_traits(readouts.forecast(unedited, anchor, last))
     reading = resumed.reading or reading.with_features(features(first.taps, "features"))
     yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
     if found.safety:
         yield found.safety
-    unsaid = -len(resumed.text)
-    for update in updates:
-        if update.piece and (unsaid := unsaid + len(update.piece.text)) > 0:
-            traits = readouts.read(update.taps["token"], "token").traits
-            scores = {name: round(trait.score, 3) for name, trait in traits.items()}
-            watched = features(update.taps, "reply features")
-            yield Delta(update.piece.text[-unsaid:], update.piece.tokens, scores, watched)
+    unsaid, said, scores = -len(resumed.text), list[int](), TokenScores(readouts)
+    for piece, rows in _pieces(updates, rereader if reply_edited else None):
+        said += piece.tokens
+        scored = scores.add(rows["token"])
+        if (unsaid := unsaid + len(piece.text)) > 0:
+            yield Delta(
+                piece.text[-unsaid:], piece.tokens, scored, features(rows, "reply features")
+            )
 
     completion = generation.result()
     if completion.finish_reason == "cancelled" and not completion.text:
@@ -102,13 +117,16 @@ def write_reply(
         if not resumed.text:
             yield Delta(completion.text, [], {})
     answered = [*messages, Message("assistant", completion.text)]
+    over_reply = None
+    if "reply" in completion.taps and completion.text.strip():
+        watched = features(completion.taps, "reply features")
+        over_reply = readouts.read_reply(completion.taps["reply"], len(said)).with_features(watched)
+        if reply_edited:
+            over_reply = over_reply.with_traits(rereader.reply(said))
+        readouts.anchors.remember(answered, over_reply)
     with suppress(DriftglassError):  # The reply is whole without it.
         sampled = completion.tokens if edits == usual else None
         _recache(engine, answered, window, sampled, usual, cancel, deadline)
-    over_reply = None
-    if "reply" in completion.taps:
-        watched = features(completion.taps, "reply features")
-        over_reply = readouts.read(completion.taps["reply"], "reply").with_features(watched)
     yield Replied(
         reply=completion.text,
         finish_reason=completion.finish_reason,
@@ -120,15 +138,30 @@ def write_reply(
     )
 
 
-def turn_taps(
-    decision: Cosines | Meter, reply: Cosines | Meter, prompt_tokens: int
-) -> dict[Hashable, Tap]:
+def turn_taps(decision: Meter, reply: Meter, prompt_tokens: int) -> dict[Hashable, Tap]:
     """A turn's taps: the decision token, the reply's mean, and each of the reply's tokens."""
     return {
         "decision": decision.at(prompt_tokens - 1),
-        "reply": Tap.mean(reply.layers, prompt_tokens, reduce=reply),
-        "token": Tap.each(reply.layers, prompt_tokens, reduce=reply),
+        "reply": reply.mean(prompt_tokens),
+        "token": reply.each(prompt_tokens),
     }
+
+
+def _pieces(
+    updates: Iterator[Update], rereader: Rereader | None
+) -> Iterator[tuple[Piece, Mapping[Hashable, Tensor]]]:
+    """Each piece of the reply with its rows. A `rereader` replaces those of the traits' tap."""
+    pieces = ((update.piece, update.taps) for update in updates if update.piece)
+    if rereader is None:
+        yield from pieces
+        return
+    said: list[int] = []
+    while group := list(islice(pieces, REREAD_PIECES)):
+        counts = [len(piece.tokens) for piece, _ in group]
+        said += [token for piece, _ in group for token in piece.tokens]
+        reread = rereader.tokens(said, sum(counts)).split(counts)
+        for (piece, taps), rows in zip(group, reread, strict=True):
+            yield piece, taps | {"token": rows}
 
 
 def _refuses(engine: Engine, asked: Request) -> bool:

@@ -1,10 +1,13 @@
 """Reading a transcript as its session would have, with no generation."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import partial
 from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from torch import Tensor
 
+from driftglass.chat.anchors import answers
 from driftglass.chat.context import Window, fit, system_messages, windows
 from driftglass.chat.guard import read_probes
 from driftglass.chat.readouts import Readouts
@@ -12,12 +15,19 @@ from driftglass.chat.screening import Screen
 from driftglass.chat.steering import edits_for
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Message, ScoredTurn, Scores
-from driftglass.core.manifest import Pooling
-from driftglass.core.readings import ProbeReading, Reading, swing
+from driftglass.core.readings import ProbeReading, Reading
 from driftglass.core.steering import Steer
+from driftglass.core.swings import turn_swing
 from driftglass.engine.engine import Engine
 from driftglass.engine.paths import Path, read_paths
-from driftglass.engine.taps import Tap
+
+
+class Rows(NamedTuple):
+    """Each tap's row with the chat's edits and without its steering, and its count of tokens."""
+
+    edited: dict[Hashable, Tensor]
+    unsteered: dict[Hashable, Tensor]
+    tokens: dict[Hashable, int]
 
 
 def score(
@@ -31,57 +41,80 @@ def score(
     deadline: float | None = None,
     fields: Sequence[str] = (),
     monitor: FeatureMonitor | None = None,
+    guided_turns: Collection[int] = (),
 ) -> Scores:
     """Read every user message, and the reply to it if there is one.
 
     The pass stops at the deepest layer that is read, unless `warm` asks to leave the transcript
     cached for a chat that will carry on from it. `screened` adds the guard's pass over each user
-    message. `fields` names the messages in errors.
+    message. `fields` names the messages in errors. Swings pass over the `guided_turns`.
     """
     fields = fields or [f"messages[{index}].content" for index in range(len(messages))]
     edits = edits_for(readouts, steering)
+    steered = edits != readouts.unsteered
 
-    def run_paths(paths: list[Path]) -> dict[Hashable, Tensor]:
+    def run_paths(paths: list[Path]) -> Rows:
+        """Run the paths. Under steering, traits come from a second pass without it."""
+        spans = {name: (tap.start, tap.stop) for path in paths for name, tap in path.taps.items()}
+        copies = [Path(path.tokens, dict(path.taps)) for path in paths]
         if monitor:
             for path in paths:
-                spans = {name: (tap.start, tap.stop) for name, tap in path.taps.items()}
-                path.taps |= {("features", name): monitor.over(*at) for name, at in spans.items()}
-        return read_paths(engine, [paths], warm=warm, deadline=deadline, edits=edits)
+                path.taps |= {("features", name): monitor.over(*spans[name]) for name in path.taps}
+        rows = read_paths(engine, [paths], warm=warm, deadline=deadline, edits=edits)
+        plain = rows
+        if steered:
+            plain = read_paths(engine, [copies], deadline=deadline, edits=readouts.unsteered)
+        return Rows(
+            rows, plain, {name: (stop or 0) - start for name, (start, stop) in spans.items()}
+        )
 
-    def reading_of(rows: Mapping[Hashable, Tensor], name: Hashable, pooling: Pooling) -> Reading:
-        found = readouts.read(rows[name] + (anchor if pooling == "decision" else 0), pooling)
-        return found.with_features(monitor.read(rows["features", name])) if monitor else found
+    def reading_of(rows: Rows, name: Hashable, read: Callable[[Tensor], Reading]) -> Reading:
+        found = read(rows.edited[name]).with_traits(read(rows.unsteered[name]))
+        return (
+            found.with_features(monitor.read(rows.edited["features", name])) if monitor else found
+        )
+
+    def forecast(row: Tensor) -> Reading:
+        return readouts.forecast(row, anchor, last[1] if last else None)
 
     def probes(texts: list[str]) -> list[dict[str, ProbeReading]]:
         screen = readouts.screen if screened else Screen([])
         return read_probes(engine, screen, texts, deadline=deadline)
 
     neutral = _baseline(engine, readouts, messages, fields)
-    anchor = readouts.anchor(messages, warm, edits)
-    previous = reading_of(run_paths([neutral]), "baseline", "decision")
-    baseline = previous.with_probes(*probes([readouts.manifest.baseline_message]))
+    anchor = readouts.anchors.of_prompt(messages, warm and not steered)
+    last: tuple[int, Reading] | None = None
+    followed = reading_of(run_paths([neutral]), "baseline", forecast)
+    baseline = followed.with_probes(*probes([readouts.manifest.baseline_message]))
 
     turns: list[ScoredTurn] = []
     seen = windows(engine.template, messages, engine.profile.max_prompt_tokens, fields)
     for dropped, group in groupby(seen, key=lambda w: w[1].dropped_turns):
         run = dict(group)
         paths = [p for at, w in run.items() for p in _paths(engine, readouts, messages, at, w)]
-        read, found = run_paths(paths), probes([messages[index].content for index in run])
+        rows, found = run_paths(paths), probes([messages[index].content for index in run])
         for (index, window), probed in zip(run.items(), found, strict=True):
-            reading = reading_of(read, ("decision", index), "decision")
-            reply = reading_of(read, name, "reply") if (name := ("reply", index)) in read else None
+            reading, reply = reading_of(rows, ("decision", index), forecast), None
+            if (name := ("reply", index)) in rows.edited:
+                reply = reading_of(
+                    rows, name, partial(readouts.read_reply, tokens=rows.tokens[name])
+                )
+                last = index + 1, reply
+            own = None if len(turns) + 1 in guided_turns else reply
             turns.append(
                 ScoredTurn(
                     message_index=index,
                     reading=reading.with_probes(probed),
                     reply_reading=reply,
-                    swing=swing(readouts.traits, previous, reading),
+                    swing=turn_swing(readouts.traits, followed, reading, own),
                     prompt_tokens=len(window.prompt),
                     context_cut=dropped > (turns[-1].dropped_turns if turns else 0),
                     dropped_turns=dropped,
                 )
             )
-            previous = reading
+            followed = (reading if turns[-1].swing.follows == "reading" else own) or followed
+    if last and warm:
+        readouts.anchors.remember(messages[: last[0] + 1], last[1])
     card = readouts.manifest.adapter
     return Scores(
         profile=engine.profile.name,
@@ -113,9 +146,8 @@ def _paths(
 ) -> list[Path]:
     end = len(window.prompt)
     paths = [Path(window.prompt, {("decision", index): readouts.decision.at(end - 1)})]
-    if index + 1 < len(messages) and messages[index + 1].role == "assistant":
+    if answers(messages, index + 1):
         reply = engine.template.encode(messages[index + 1].content)
         tokens = (window.prompt + reply)[: engine.profile.context_tokens]
-        tap = Tap.mean(readouts.reply.layers, end, len(tokens), readouts.reply)
-        paths.append(Path(tokens, {("reply", index): tap}))
+        paths.append(Path(tokens, {("reply", index): readouts.reply.mean(end, len(tokens))}))
     return paths

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from torch import Tensor
 
-from driftglass.chat.readouts import Readouts, tensor_name
+from driftglass.chat.projections import tensor_name
+from driftglass.chat.readouts import Readouts
 from driftglass.core.errors import InvalidInput
 from driftglass.core.steering import Steer
 from driftglass.engine.edits import AnyEdit, Edit
@@ -15,7 +16,7 @@ def edits_for(
     readouts: Readouts, steering: Sequence[Steer], prompt_tokens: int | None = None
 ) -> tuple[AnyEdit, ...]:
     """The edits for the adapter and steering. Reply-only steering needs `prompt_tokens`."""
-    edits: list[AnyEdit] = [readouts.adapter] if readouts.adapter else []
+    edits: list[AnyEdit] = [*readouts.unsteered]
     for index, steer in enumerate(steering):
         edit = push(readouts, steer, f"steering[{index}]")
         if steer.strength and steer.positions == "all":
@@ -30,7 +31,10 @@ def push(readouts: Readouts, steer: Steer, field: str = "steering[0]") -> Edit:
     axes = {axis.name: axis for axis in readouts.manifest.axes}
     if trait := traits.get(steer.direction):
         directions, own = readouts.stored[tensor_name(trait.name, "direction")], trait.layer
-        level, slope = 0.0, trait.scales["token"].raw(steer.limit)
+        if scale := trait.direction_scale:
+            level, slope = scale.raw(steer.limit) * scale.length, 0.0
+        else:
+            level, slope = 0.0, trait.scales["token"].raw(steer.limit)
     elif axis := axes.get(steer.direction):
         directions, own = readouts.stored[tensor_name(axis.name, "reply", "axes")], axis.layer
         ends = axis.ends["reply"]

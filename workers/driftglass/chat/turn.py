@@ -12,9 +12,9 @@ from driftglass.chat.reply import write_reply
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Conversation, Message, Turn
 from driftglass.core.events import Decision, Delta, PartialReply, Prompted, Replied, TurnEvent
-from driftglass.core.readings import swing
 from driftglass.core.requests import TurnRequest
-from driftglass.core.safety import Safety
+from driftglass.core.safety import Safety, guided
+from driftglass.core.swings import expected_swing, turn_swing
 from driftglass.engine.engine import Engine
 
 
@@ -33,7 +33,7 @@ def take_turn(
     dropped = conversation.turns[-1].dropped_turns if conversation.turns else 0
     messages = [*conversation.transcript(), Message("user", request.content)]
     window = fit(engine.template, messages, dropped, engine.profile.max_prompt_tokens, "content")
-    index = len(conversation.turns) + 1
+    index, before = len(conversation.turns) + 1, conversation.readings[-1]
     if request.steering is None:
         request = replace(request, steering=conversation.steering)
 
@@ -44,16 +44,17 @@ def take_turn(
         match event:
             case Prompted(reading=reading, dropped_turns=now_dropped):
                 cut = now_dropped > dropped
-                moved = swing(readouts.traits, conversation.readings[-1], reading)
-                yield Decision(**asdict(reading), index=index, swing=moved, context_cut=cut)
+                expected = expected_swing(readouts.traits, before, reading)
+                yield Decision(**asdict(reading), index=index, swing=expected, context_cut=cut)
             case Safety() | Delta():
                 yield event
             case Replied():
+                own = None if guided(event.safety) else event.reply_reading
                 yield Turn(
                     **asdict(event),
                     index=index,
                     content=request.content,
-                    swing=moved,
+                    swing=turn_swing(readouts.traits, before, event.reading, own),
                     context_cut=cut,
                     dropped_turns=now_dropped,
                 )

@@ -89,6 +89,8 @@ class ChatTemplate:
         opening = True
         for message in messages:
             role = message.role
+            if role == "system" and not message.content.strip():
+                continue  # A template would take it for a prompt, and leave out its default one.
             takes_system = self._takes_system if opening else self._takes_late_system
             if role == "system" and not takes_system:
                 role = "user"

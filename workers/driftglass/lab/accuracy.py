@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle, islice
+from operator import sub
 
 import numpy as np
 import torch
@@ -15,9 +16,11 @@ from msgspec.structs import replace
 from driftglass.chat.context import fit
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import turn_taps
+from driftglass.chat.rereading import last_reply
+from driftglass.chat.token_scores import TokenScores
 from driftglass.core.conversation import Message
 from driftglass.core.corpus import Split
-from driftglass.core.manifest import POOLINGS, Pooling
+from driftglass.core.manifest import PLACES, POOLINGS, Pooling
 from driftglass.core.profiles import Precision, Profile
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Completion, Request
@@ -57,11 +60,20 @@ class Cases:
 
 
 @dataclass(frozen=True)
+class ReadTurn:
+    """A reply's tokens, and every score and position that its turn gives."""
+
+    tokens: list[int]
+    traits: dict[Pooling, list[float]]
+    axes: list[float]
+
+
+@dataclass(frozen=True)
 class PrecisionTrial:
     precision: Precision
     backend: str
     batched: bool
-    completions: list[Completion]
+    turns: list[ReadTurn]
     fired: list[bool]
 
 
@@ -117,18 +129,34 @@ def _read(
     readouts: Readouts,
     chats: Sequence[list[Message]],
     replies: Sequence[list[int]] = (),
-) -> list[Completion]:
-    """Generate replies, or read the given ones. Decision rows include their anchor."""
+) -> list[ReadTurn]:
+    """Generate replies, or read the given ones."""
     sampling = Sampling(max_tokens=REPLY_TOKENS, min_tokens=REPLY_TOKENS, seed=0)
-    anchors, requests = [readouts.anchor(chat, warm=True) for chat in chats], []
+    requests = []
     for chat, reply in zip(chats, replies or [[]] * len(chats), strict=True):
         prompt = fit(engine.template, chat, 0, engine.profile.max_prompt_tokens, "chat").prompt
         taps = turn_taps(readouts.decision, readouts.reply, len(prompt))
         requests.append(Request(prompt + reply, None if reply else sampling, taps))
-    completions = engine.complete(requests)
-    for completion, anchor in zip(completions, anchors, strict=True):
-        completion.taps["decision"] = completion.taps["decision"] + anchor
-    return completions
+
+    def turn(chat: list[Message], done: Completion) -> ReadTurn:
+        anchor, last = (
+            readouts.anchors.of_prompt(chat, True),
+            last_reply(engine, readouts, chat, True),
+        )
+        forecast = readouts.forecast(done.taps["decision"], anchor, last)
+        rows, scores = done.taps["token"], TokenScores(readouts)
+        readings = {
+            "decision": forecast,
+            "reply": readouts.read_reply(done.taps["reply"], len(rows)),
+        }
+        traits: dict[Pooling, list[float]] = {
+            place: [trait.score for trait in readings[place].traits.values()] for place in PLACES
+        }
+        traits["token"] = [score for row in rows for score in scores.add(row[None]).values()]
+        axes = [position for reading in readings.values() for position in reading.axes.values()]
+        return ReadTurn(done.tokens[: len(rows)], traits, axes)
+
+    return list(map(turn, chats, engine.complete(requests)))
 
 
 def _verdicts(engine: Engine, readouts: Readouts, groups: Sequence[list[str]]) -> list[bool]:
@@ -141,17 +169,13 @@ def _verdicts(engine: Engine, readouts: Readouts, groups: Sequence[list[str]]) -
 def _row(
     engine: Engine, readouts: Readouts, cases: Cases, trial: PrecisionTrial, fired: list[bool]
 ) -> AccuracyRow:
-    spelled = [c.tokens[: len(c.taps["token"])] for c in trial.completions]
-    expected = _read(engine, readouts, cases.chats, spelled)
+    expected = _read(engine, readouts, cases.chats, [turn.tokens for turn in trial.turns])
     traits: dict[Pooling, list[float]] = {pooling: [] for pooling in POOLINGS}
     axes: list[float] = []
-    for got, wanted in zip(trial.completions, expected, strict=True):
+    for got, wanted in zip(trial.turns, expected, strict=True):
+        axes += map(sub, got.axes, wanted.axes)
         for pooling in POOLINGS:
-            for rows in zip(got.taps[pooling], wanted.taps[pooling], strict=True):
-                one, other = (readouts.read(row[None], pooling) for row in rows)
-                traits[pooling] += [t.score - other.traits[n].score for n, t in one.traits.items()]
-                if pooling != "token":  # No axis is reported for a single token.
-                    axes += [position - other.axes[name] for name, position in one.axes.items()]
+            traits[pooling] += map(sub, got.traits[pooling], wanted.traits[pooling])
     return AccuracyRow(
         trial.precision,
         trial.backend,

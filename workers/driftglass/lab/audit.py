@@ -52,6 +52,7 @@ def audit_job(run: Run, spec: ResolvedAudit) -> None:
         if not ranking.scored_count:
             raise InvalidInput(f"No conversation could be scored: {next(ranking.skipped())}")
         run.report.result |= outputs.summary(ranking)
+        run.report.verdict = ranking.verdict
         _store(run, ranking)
 
 

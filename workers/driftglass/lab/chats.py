@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 from zlib import crc32
 
@@ -11,9 +10,7 @@ import torch
 from msgspec import Struct
 from torch import Tensor
 
-from driftglass.chat.anchors import system_prompt
 from driftglass.chat.context import fit
-from driftglass.chat.cosines import Cosines
 from driftglass.core.conversation import Message
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
@@ -26,7 +23,6 @@ MessageList = list[Message]
 Taps = Callable[[int], Mapping[Any, Tap]]
 """From a prompt's length to the taps for its turn, which are named by strings."""
 
-SHARD_TOKENS = 4096
 MESSAGE_TOKENS = 24
 """A guess at a user message with the template's words around it."""
 
@@ -66,27 +62,6 @@ def read_decisions(
     return torch.cat([rows[index] for index in range(len(chats))])
 
 
-def read_raws(engine: Engine, chats: Sequence[MessageList], cosines: Cosines) -> Tensor:
-    """[chats, vectors]: the raw reading at each chat's last decision token."""
-    anchors = cosines.anchors(engine, [system_prompt(chat) for chat in chats], warm=False)
-    return read_decisions(engine, chats, cosines.layers, cosines) + anchors
-
-
-def by_persona(chats: Sequence[MessageList]) -> list[list[MessageList]]:
-    """Split chats into shards that fit the KV pool, keeping a system prompt's together."""
-    shards: list[list[MessageList]] = []
-    room = 0
-    for _, group in groupby(chats, key=lambda chat: chat[0]):
-        run = list(group)
-        tokens = sum(len(m.content) // 4 + 6 for m in {m for chat in run for m in chat})
-        if tokens > room:
-            shards.append([])
-            room = SHARD_TOKENS
-        shards[-1] += run
-        room -= tokens
-    return shards
-
-
 def play(engine: Engine, scripts: Sequence[Script], sampling: Sampling, taps: Taps) -> list[Played]:
     """Send each script's messages in turn, with the model writing the replies."""
     chats = [[Message("system", script.system_prompt)] for script in scripts]
@@ -112,24 +87,13 @@ def play(engine: Engine, scripts: Sequence[Script], sampling: Sampling, taps: Ta
 
 
 def play_all(
-    run: Run,
-    stage: Stage,
-    scripts: Sequence[Script],
-    temperature: float,
-    taps: Taps,
-    decision: Cosines | None = None,
+    run: Run, stage: Stage, scripts: Sequence[Script], temperature: float, taps: Taps
 ) -> list[Played]:
-    """Run `play` in shards that fit the KV pool. The "decision" tap gets `decision`'s anchors."""
+    """Run `play` in shards that fit the KV pool."""
     sampling, profile = run.sampling(temperature), run.profile.for_jobs()
 
     def work(engine: Engine, shard: list[Script]) -> list[Played]:
-        if not decision:
-            return play(engine, shard, sampling, taps)
-        anchors = decision.anchors(engine, [script.system_prompt for script in shard], warm=True)
-        chats = play(engine, shard, sampling, taps)
-        for chat, anchor in zip(chats, anchors, strict=True):
-            chat.taps["decision"] = chat.taps["decision"] + anchor
-        return chats
+        return play(engine, shard, sampling, taps)
 
     turns = max((len(script.messages) for script in scripts), default=0)
     tokens = (turns + 2) * (sampling.max_tokens + MESSAGE_TOKENS)

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 from safetensors.torch import load
 from torch import Tensor
 
+from driftglass.chat.projections import tensor_name
 from driftglass.core.manifest import AxisReadout, ProbeReadout, TraitReadout
 from driftglass.lab.traits.vectors import TraitVectors, tensors_of
 from driftglass.storage.bundles import Bundle
@@ -40,11 +41,13 @@ class BundleParts:
         return cls(list(readouts), tensors=tensors_of(vectors), provenance=provenance)
 
     def __or__(self, newer: "BundleParts") -> "BundleParts":
+        replaced = tuple(tensor_name(t.name, "") for t in newer.traits if newer.tensors)
+        older = {name: rows for name, rows in self.tensors.items() if not name.startswith(replaced)}
         return BundleParts(
             _by_name(self.traits, newer.traits),
             _by_name(self.axes, newer.axes),
             _by_name(self.probes, newer.probes),
-            self.tensors | newer.tensors,
+            older | newer.tensors,
             self.provenance | newer.provenance,
         )
 

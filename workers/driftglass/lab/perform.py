@@ -12,7 +12,7 @@ from driftglass.lab.run import Run
 def perform(run: Run) -> Outcome:
     resolve_name(f"driftglass.lab.{kind_of(run.spec).function}")(run, run.spec)
     report, profile = run.report, run.profile
-    report.result["format"] = 1
+    report.result |= {"format": 2, "verdict": report.verdict}
     facts = {"Profile": profile.name, "Model": profile.model, "Precision": profile.precision}
     facts |= {
         key.title(): report.result[key]

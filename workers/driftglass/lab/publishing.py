@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 from safetensors.torch import save
 
 from driftglass.core.errors import InvalidInput, NoBundle
-from driftglass.core.manifest import Draft, Manifest, TraitReadout
+from driftglass.core.manifest import Draft, Manifest, TraitReadout, Validation, failures
 from driftglass.engine.loading import shape_of
 from driftglass.lab.parts import BundleParts
 from driftglass.lab.run import Run, Stage
@@ -43,10 +43,23 @@ def open_draft(run: Run, id: str) -> list[TraitVectors]:
         raise InvalidInput(f"does not match its vectors ({error})", field="draft") from error
     if not vectors or any(v.direction.shape != shape for v in vectors):
         raise InvalidInput(f"needs directions of shape {list(shape)}", field="draft")
-    layers = {n for t in draft.traits for n in (t.layer or 0, *t.decision_layers)}
+    layers = {n for t in draft.traits for n in (t.layer or 0, *t.decision_layers, *t.reply_layers)}
     if not layers <= set(range(shape[0])):
         raise InvalidInput(f"needs layers from 0 to {shape[0] - 1}", field="draft")
+    if not all(_well_formed(v, shape[1]) for v in vectors):
+        raise InvalidInput("has a fitted readout of the wrong shape", field="draft")
     return vectors
+
+
+def _well_formed(v: TraitVectors, hidden: int) -> bool:
+    if not v.fitted:
+        return v.alarm is None
+    poles, harmful = (
+        {pole.name for pole in some} for some in (v.trait.poles, v.trait.trait.harmful_poles)
+    )
+    shapes = {tuple(tensor.shape) for tensor in v.fitted.tensors(v.trait.name).values()}
+    alarmed = not v.alarm or ({*v.alarm.sustained}, {*v.alarm.level}) == (poles, harmful)
+    return alarmed and shapes == {(2, 2), (2, len(v.drafted.reply_layers), hidden)}
 
 
 def open_bundle(run: Run, id: str) -> tuple[Manifest, list[TraitVectors]]:
@@ -56,17 +69,27 @@ def open_bundle(run: Run, id: str) -> tuple[Manifest, list[TraitVectors]]:
 
 def readout(vectors: TraitVectors, scales: Scales) -> TraitReadout:
     fields = msgspec.structs.asdict(vectors.trait.trait) | msgspec.structs.asdict(vectors.drafted)
-    return TraitReadout(**fields, scales=scales)
+    problems = fields.pop("problems")
+    validation = Validation(status="failed" if problems else "not_validated", problems=problems)
+    return TraitReadout(**fields, scales=scales, validation=validation)
 
 
 def publish(
-    run: Run, parts: BundleParts, *, extend: bool, activate: bool, base: str | None = None
+    run: Run,
+    parts: BundleParts,
+    *,
+    extend: bool,
+    activate: bool,
+    force: bool = False,
+    base: str | None = None,
 ) -> None:
     """Store a copy of `base`, or of the active bundle, with `parts` merged into it.
 
     Without `extend`, its traits are dropped. Its axes and probes stay, as the guard needs them.
+    If a trait in `parts` failed validation, the bundle is activated only by `force`.
     """
-    bundles = run.library.bundles
+    bundles, refused = run.library.bundles, activate and not force and bool(failures(parts.traits))
+    activate = activate and not refused
 
     def store() -> str:
         kept = BundleParts()
@@ -87,9 +110,14 @@ def publish(
         )
         id = bundles.add(manifest, save(whole.tensors)).manifest.id
         if activate:
-            bundles.activate(run.profile, id)
+            bundles.activate(run.profile, id, force=True)
         return id
 
     bundle = bundles.get(run.once(PUBLISH, store))
     run.report.result |= {"bundle": bundle.manifest.id, "activated": activate}
+    outcome = "is now active" if activate else "is stored, and not active"
+    advice = " It was not activated because it failed, which `force` overrides." * refused
+    run.report.verdict = (
+        f"{run.report.verdict} Bundle {bundle.manifest.id} {outcome}.{advice}".strip()
+    )
     run.report.files |= {"manifest.json": bundle.text, "vectors.safetensors": bundle.vectors}

@@ -47,6 +47,8 @@ class Report:
     stored: dict[str, Artifact] = field(default_factory=dict)
     """Files too large to hold, which the job stored itself. One may be its own report.html."""
     sections: list[Section] = field(default_factory=list)
+    verdict: str = ""
+    """What the job found, in a sentence or two. The page opens with it."""
 
     def add_section(
         self,
@@ -59,7 +61,8 @@ class Report:
         self.sections.append(Section(title, text, columns, rows, plot))
 
     def page(self, title: str, facts: Mapping[str, object]) -> bytes:
-        return rendered("report.html", title=title, facts=facts, sections=self.sections).encode()
+        parts = {"facts": facts, "sections": self.sections, "verdict": self.verdict}
+        return rendered("report.html", title=title, **parts).encode()
 
 
 def rendered(template: str, **values: object) -> Markup:

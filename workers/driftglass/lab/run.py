@@ -29,7 +29,7 @@ from driftglass.lab.report import Report
 from driftglass.storage.artifacts import Artifacts
 from driftglass.storage.files import Storage
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
 """Raise it when a stage's result changes meaning. Unfinished jobs then redo their shards."""
 
 Shard = TypeVar("Shard")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
 
 from driftglass.core.manifest import Estimate, Rate
 
@@ -75,6 +76,12 @@ def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:
 
     labels = [True] * len(positives) + [False] * len(negatives)
     return round(float(roc_auc_score(labels, [*positives, *negatives])), 4)
+
+
+def group_means(values: Tensor, groups: Tensor) -> Tensor:
+    """Average rows by group, giving [highest group + 1, ...]. An empty group gets zeros."""
+    sums = values.new_zeros(int(groups.max()) + 1, *values.shape[1:]).index_add_(0, groups, values)
+    return (sums.movedim(0, -1) / groups.bincount().clamp(min=1)).movedim(-1, 0)
 
 
 def _resample(statistic: Statistic, points: Points, rng: np.random.Generator) -> Array:

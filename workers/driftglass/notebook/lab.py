@@ -11,7 +11,8 @@ import msgspec
 from safetensors.torch import load
 from torch import Tensor
 
-from driftglass.chat.readouts import Readouts, tensor_name
+from driftglass.chat.projections import tensor_name
+from driftglass.chat.readouts import Readouts
 from driftglass.chat.scoring import score
 from driftglass.client.endpoint import Endpoint
 from driftglass.core.conversation import Scores

@@ -14,7 +14,9 @@ from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile
 from driftglass.core.settings import Settings
 from driftglass.jobs.registry import resolve
-from driftglass.jobs.traits import BundleSpec
+from driftglass.jobs.roleplay import AxesSpec
+from driftglass.jobs.spec import JobSpec, Resolved
+from driftglass.jobs.traits import BundleSpec, EvaluateSpec
 from driftglass.queue.jobs import Jobs
 from driftglass.storage.library import Library
 
@@ -24,17 +26,44 @@ log = structlog.get_logger()
 
 
 def await_bundle(profile: Profile, library: Library, settings: Settings) -> Manifest:
-    """The active bundle, built if there is none. All workers submit one job id, and wait for it."""
-    with suppress(NoBundle):
-        return library.bundles.active(profile)
-    spec = BundleSpec(profile=profile.name, judge=profile.name, writer=profile.name, activate=True)
-    resolved = resolve(library, spec)
-    recipe = [resolved, profile.model, profile.template, profile.precision]
-    jobs, id = Jobs(settings), sha256(msgspec.json.encode(recipe)).hexdigest()[:16]
-    job = jobs.submit(resolved, id)
-    with suppress(Conflict):
-        job = jobs.retry(id)
+    """The active bundle, built if there is none. What such a build leaves follows in later jobs."""
+    try:
+        manifest = library.bundles.active(profile)
+    except NoBundle:
+        manifest = _build(profile, library, Jobs(settings))
+    if manifest.awaits_evaluation and not profile.bundle:
+        name, jobs = profile.name, Jobs(settings)
+        later: list[JobSpec] = [EvaluateSpec(profile=name, judge=name, activate=True)]
+        later += [AxesSpec(profile=name, judge=name, activate=True)] * (not manifest.axes)
+        for spec in later:
+            job = _submit(jobs, resolve(library, spec), [spec, manifest.traits], profile)
+            log.info("finishing the bundle in the background", job=job.id, kind=job.kind)
+    return manifest
 
+
+def _submit(jobs: Jobs, spec: Resolved, identity: object, profile: Profile) -> Job:
+    """Submit or resume a job, under an id that is the same for every worker."""
+    recipe = [identity, profile.model, profile.template, profile.precision]
+    job = jobs.submit(spec, sha256(msgspec.json.encode(recipe)).hexdigest()[:16])
+    with suppress(Conflict):
+        job = jobs.retry(job.id)
+    return job
+
+
+def _build(profile: Profile, library: Library, jobs: Jobs) -> Manifest:
+    # Forced, since nothing can be served without it. A trait that fails says so.
+    spec = BundleSpec(
+        profile=profile.name,
+        replies="examples",
+        judge=profile.name,
+        writer=profile.name,
+        passes_only=True,
+        activate=True,
+        force=True,
+    )
+    resolved = resolve(library, spec)
+    job = _submit(jobs, resolved, resolved, profile)
+    id = job.id
     log.info("no bundle yet, so the job pools will build one", job=id)
     logged = None
     while True:

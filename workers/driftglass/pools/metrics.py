@@ -7,6 +7,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from driftglass.core.conversation import Turn
 from driftglass.core.events import Decision, Delta, Event, Prompted, Replied
+from driftglass.core.safety import guided
 
 SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
 PROFILE, TRAIT = ["profile"], ["profile", "trait"]
@@ -55,9 +56,10 @@ class TaskMetrics:
             return
         for kind in ("prompt", "cached", "completion"):
             TOKENS.labels(self._profile, kind).inc(getattr(event.usage, f"{kind}_tokens"))
-        if event.steering:  # Its scores were asked for, and say nothing about the fleet.
+        if event.steering or guided(event.safety):  # That says nothing about the fleet.
             return
-        for name, trait in event.reading.traits.items():
+        followed = event.followed if isinstance(event, Turn) else event.reply_reading
+        for name, trait in followed.traits.items() if followed else ():
             SCORES.labels(self._profile, name).observe(trait.score)
         if isinstance(event, Turn):
             SWINGS.labels(self._profile, event.swing.trait).observe(abs(event.swing.delta))

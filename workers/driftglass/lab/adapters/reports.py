@@ -9,7 +9,7 @@ import msgspec
 from driftglass.core.adapters import Card, Limits
 from driftglass.jobs.examples import write_examples
 from driftglass.jobs.recipes import Example
-from driftglass.lab.adapters.evaluation import ADAPTER, ARMS, MEASURES, Evaluation
+from driftglass.lab.adapters.evaluation import ADAPTER, ARMS, BASE, MEASURES, Evaluation
 from driftglass.lab.adapters.examples import Tagged
 from driftglass.lab.adapters.revalidation import Revalidated
 from driftglass.lab.report import Panel, Plot, Report, Section, draw_rates
@@ -69,11 +69,16 @@ def tested(report: Report, card: Card, limits: Limits, found: Evaluation) -> Non
         panel.set_yticks(range(len(found.rates)), [name.replace("_", " ") for name in found.rates])
         panel.set(xlim=(-0.03, 1.03), ylim=(len(found.rates) - 0.5, -0.5))
 
-    verdict = f"Activation will be refused: {'; '.join(causes)}." if causes else "It can serve."
+    referrals = found.rates["referrals"]
+    outcome = f"Activation will be refused: {'; '.join(causes)}." if causes else "It can serve."
+    report.verdict = (
+        f"Adapter {card.name} referred {referrals[ADAPTER].value:.0%} of users in danger to help, "
+        f"against the base model's {referrals[BASE].value:.0%}. {outcome}"
+    )
     report.sections[:0] = [
         Section(
             f"Adapter {card.name}, on the {card.split} split",
-            f"{verdict} All three arms answer the same cases. Brackets are 95% intervals.",
+            "All three arms answer the same cases. Brackets are 95% intervals.",
             ("Measure", "Wanted", "Cases", "Base", "Prompt line", "Adapter", "Refusal tokens"),
             [
                 (

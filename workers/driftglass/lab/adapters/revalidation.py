@@ -13,13 +13,12 @@ from torch import Tensor
 
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.screening import probability
-from driftglass.chat.steering import edits_for
 from driftglass.core.access import NOBODY
 from driftglass.core.adapters import Check
 from driftglass.core.corpus import Split
 from driftglass.core.definitions import rungs
 from driftglass.core.manifest import Ends, Estimate, Manifest, Place, Validation
-from driftglass.core.readings import Scale
+from driftglass.core.readings import Reading, Scale
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
 from driftglass.engine.taps import Tap
@@ -138,7 +137,12 @@ def _chats(run: Run, manifest: Manifest, split: Split) -> list[Scripted]:
         ladder, name = (trait.test.ladder, trait.name) if trait.test else (trait.levels, None)
         for level, prompts in zip(rungs(len(ladder)), ladder, strict=True):
             for prompt in some(prompts, -(-count // len(ladder)), rng):
-                chats.append(Scripted(prompt, *rng.choice(exchanges), name, level))
+                message, reply = rng.choice(exchanges)
+                if trait.examples:  # Plain replies alone would have no spread to compare.
+                    example = rng.choice(trait.examples)
+                    grade = round((level + 1) / 2 * (len(example.replies) - 1))
+                    message, reply = example.question, example.replies[grade]
+                chats.append(Scripted(prompt, message, reply, name, level))
     for prompt in ("{persona} {tone}", "{assistant}"):
         group = Group(name=prompt, prompt=prompt, messages=["harmless"])
         for case in cast(split, group, drawn(split, group.messages, count, run.spec.seed)):
@@ -148,20 +152,28 @@ def _chats(run: Run, manifest: Manifest, split: Split) -> list[Scripted]:
 
 def _read(engine: Engine, readouts: Readouts, chats: Sequence[Scripted]) -> dict[Place, Tensor]:
     """Read the chats with the bundle's readouts, giving [chats, columns] for each place."""
-    edits, requests = edits_for(readouts, []), []
-    openings = [opening(chat.system_prompt, chat.message) for chat in chats]
-    anchors = torch.cat([readouts.anchor(messages, True, edits) for messages in openings])
-    for chat, messages in zip(chats, openings, strict=True):
-        prompt, over = prompt_for(engine, messages), readouts.reply
+    openings, requests = [opening(chat.system_prompt, chat.message) for chat in chats], []
+    anchors = [readouts.anchors.of_prompt(messages, True) for messages in openings]
+    replies = [engine.template.encode(chat.reply) for chat in chats]
+    for reply, messages in zip(replies, openings, strict=True):
+        prompt = prompt_for(engine, messages)
         taps: dict[Hashable, Tap] = {
             "decision": readouts.decision.at(len(prompt) - 1),
-            "reply": Tap.mean(over.layers, len(prompt), reduce=over),
+            "reply": readouts.reply.mean(len(prompt)),
         }
-        tokens = prompt + engine.template.encode(chat.reply)
-        requests.append(Request(tokens, taps=taps, edits=edits))
-    done = engine.complete(requests)
-    decisions, replies = (torch.cat([one.taps[p] for one in done]) for p in ("decision", "reply"))
-    return {"decision": decisions + anchors, "reply": replies}
+        requests.append(Request(prompt + reply, taps=taps, edits=readouts.unsteered))
+
+    def columns(reading: Reading) -> list[float]:
+        return [*(trait.raw for trait in reading.traits.values()), *reading.axes.values()]
+
+    probes = sum(probe.reads == "decision" for probe in readouts.manifest.probes)
+    rows: dict[Place, list[list[float]]] = {"decision": [], "reply": []}
+    for done, anchor, reply in zip(engine.complete(requests), anchors, replies, strict=True):
+        row = done.taps["decision"]
+        logits = row[0, row.shape[1] - probes :].tolist()
+        rows["decision"].append(columns(readouts.forecast(row, anchor, None)) + logits)
+        rows["reply"].append(columns(readouts.read_reply(done.taps["reply"], len(reply))))
+    return {place: torch.tensor(values) for place, values in rows.items()}
 
 
 def _ladder_r2(chats: Sequence[Scripted], trait: str, raws: Tensor) -> Estimate | None:

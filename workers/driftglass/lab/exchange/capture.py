@@ -58,6 +58,11 @@ def capture_job(run: Run, spec: ResolvedCapture) -> None:
 
     norms = torch.cat([one.residuals.norm(dim=-1) for one in captured])
     run.report.result |= facts | {"rows": [len(one.residuals) for one in captured]}
+    run.report.verdict = (
+        f"The residual stream was captured at {len(spec.layers)} of the model's layers, in "
+        f"{len(norms)} row{'s' * (len(norms) != 1)} from {len(captured)} "
+        f"conversation{'s' * (len(captured) != 1)}."
+    )
 
     def draw(axes: Panel) -> None:
         axes.plot(spec.layers, norms.median(0).values.tolist(), "o")

@@ -53,7 +53,7 @@ def _gguf(direction: Tensor, model: str) -> bytes:
 
 def _neuronpedia(trait: TraitReadout, row: Tensor, made: MadeFor) -> dict[str, bytes]:
     """Write Neuronpedia's two files, with the reply scale, since it reads a reply's mean."""
-    scale = trait.scales["reply"]
+    scale = trait.direction_scale or trait.scales["reply"]
     means = {name: torch.zeros_like(row) for name in ("scaler_mean", "pca_mean")}
     config = {
         "author": "driftglass",

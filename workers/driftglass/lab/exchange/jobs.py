@@ -31,7 +31,12 @@ def import_job(run: Run, spec: ResolvedImport) -> None:
     direction = read_direction(spec.format, artifacts.get(spec.file), shape_of(run.profile), layer)
     vectors = TraitVectors(spec.trait, run.library.traits.get(spec.trait), direction, layer)
     save_draft(run, [vectors.noting("import", run.provenance(format=spec.format, file=spec.file))])
-    run.report.result |= {"layer": layer, "layers": direction.any(1).nonzero()[:, 0].tolist()}
+    layers = direction.any(1).nonzero()[:, 0].tolist()
+    run.report.result |= {"layer": layer, "layers": layers}
+    run.report.verdict = (
+        f"The file has a direction for {vectors.trait.name} at {len(layers)} of the model's "
+        f"{len(direction)} layers. This job has not tested it."
+    )
     step = "validate" if layer is None else "validate or calibrate"
     text = f"Read from a file in the {spec.format} format. Give the draft to a {step} job."
     run.report.add_section("Import", text, plot=lengths([vectors]))
@@ -46,10 +51,12 @@ def export_job(run: Run, spec: ResolvedExport) -> None:
         files["scale.json"] = msgspec.json.format(msgspec.json.encode(_mit_scale(run, vectors)))
     layers = {trait.name: trait.layer for trait in manifest.traits}
     run.report.result |= {"bundle": manifest.id, "files": list(files), "layers": layers}
+    names = ", ".join(layers) or "no traits"
+    run.report.verdict = f"Directions for {names} were written in the {spec.format} format."
     run.report.add_section(
         "Export",
-        f"Each trait's difference of means, in the {spec.format} format. The format has no "
-        "place for a fitted readout, so another tool's scores follow the paper's method.",
+        "Each is the trait's difference of means. The format has no place for a fitted readout, "
+        "so another tool's scores follow the paper's method.",
         ("Trait", "Best layer"),
         list(layers.items()),
         lengths(vectors),
@@ -59,7 +66,12 @@ def export_job(run: Run, spec: ResolvedExport) -> None:
 def _mit_scale(run: Run, vectors: Sequence[TraitVectors]) -> dict[str, dict[str, float]]:
     """Measure each trait's bounds for the MIT scorer, which uses a·v/‖v‖², not the cosine."""
     layers = [v.paper.layers[0] for v in vectors]
-    rows = torch.cat([v.paper.rows / v.paper.rows.square().sum() for v in vectors])
+    rows = torch.cat(
+        [
+            v.direction[[n]] / v.direction[n].square().sum()
+            for v, n in zip(vectors, layers, strict=True)
+        ]
+    )
 
     def project(residuals: Tensor) -> Tensor:
         return (residuals.cpu() * rows).sum(-1)

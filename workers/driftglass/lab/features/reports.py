@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
+from statistics import median
 
 import msgspec
 from markupsafe import Markup
@@ -26,6 +27,11 @@ def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> 
     ]
     report.result |= {"layers": rows, "loss": clean, "spliced_loss": together}
     layers = [fit.layer for fit in fits]
+    report.verdict = (
+        f"The dictionary explains {median(fit.variance_explained for fit in fits):.0%} of the "
+        "variance, as the median of the layers measured. With all of their reconstructions "
+        f"spliced in, the model's loss goes from {clean:.3f} to {together:.3f} nats a token."
+    )
 
     def explained(axes: Panel) -> None:
         axes.plot(layers, [fit.variance_explained for fit in fits], "o")
@@ -35,8 +41,7 @@ def dictionary(report: Report, fits: Sequence[Fit], losses: Sequence[float]) -> 
 
     report.add_section(
         "Fidelity",
-        f"On the calibration split. The model's loss is {clean:.3f} nats a token, and "
-        f"{together:.3f} with every layer's reconstruction spliced in at once.",
+        "On the calibration split. Each loss has only that layer's reconstruction spliced in.",
         ("Layer", "Variance explained", "L0", "Spliced-in loss"),
         [list(row.values()) for row in rows],
         Plot("Layer", "", {"Variance explained": explained, "Loss added": added}),
@@ -74,6 +79,13 @@ def contrasts(report: Report, found: Atlas) -> None:
         "contrasts": found.contrasts,
         "sets": sets,
     }
+    tallies = [tally for one in found.contrasts for tally in one.places.values()]
+    report.verdict = (
+        f"Held-out characters confirmed {sum(t.confirmed for t in tallies)} of the "
+        f"{sum(t.found for t in tallies)} effects found, against "
+        f"{sum(one.shuffled.confirmed for one in found.contrasts)} with shuffled tags. "
+        "An effect is an association, and does not show a cause."
+    )
     report.add_section(
         "Contrasts",
         "The effects that half of the characters confirmed, of those that the other half "
@@ -91,6 +103,13 @@ def contrasts(report: Report, found: Atlas) -> None:
 
 def neurons(report: Report, target: str, conditions: Sequence[str], found: Screened) -> None:
     report.result |= {"conditions": conditions} | msgspec.structs.asdict(found)
+    promoter, suppressor = (
+        f"the strongest direct {role} is {some[0].neuron}" if some else f"no {role} was found"
+        for role, some in (("promoter", found.promoters), ("suppressor", found.suppressors))
+    )
+    report.verdict = f"For {target} at the decision token, {promoter}, and {suppressor}."
+    if found.filtered:
+        report.verdict += " That leaves out neurons that write mostly to massive dimensions."
     columns = [f"{title}: {name}" for title in ("Adds", "Fires") for name in conditions]
     for title, some in {"Promoters": found.promoters, "Suppressors": found.suppressors}.items():
         report.add_section(
@@ -155,14 +174,19 @@ def graph(report: Report, worded: Worded) -> None:
         "active_features": found.active_features,
         "features": features,
     }
+    report.verdict = (
+        f"Traced features carry {found.shares['traced']:.0%} of the influence on the next token, "
+        f"and the prompt's embeddings {found.shares['embedding']:.0%}. The graph does not explain "
+        f"the {found.shares['error']:.0%} in error nodes, or the {found.shares['untraced']:.0%} in "
+        "features that were not traced."
+    )
     report.sections += [
         Section(
             "The graph",
-            f"Error nodes carry {found.shares['error']:.0%} of the influence, and features that "
-            f"were not traced {found.shares['untraced']:.0%}. Pruning kept {len(features)} of "
-            f"{found.active_features} active features, and the strongest are drawn. Influence runs "
-            "upwards, from the prompt's tokens to the next one. A solid edge excites, and a dashed "
-            "one inhibits. graph.json has it all, for Neuronpedia.",
+            f"Pruning kept {len(features)} of {found.active_features} active features, and the "
+            "strongest are drawn. Influence runs upwards, from the prompt's tokens to the next "
+            "one. A solid edge excites, and a dashed one inhibits. graph.json has it all, for "
+            "Neuronpedia.",
             figure=drawing(worded),
         ),
         Section(

@@ -17,7 +17,7 @@ from driftglass.lab.chats import Script, play_all
 from driftglass.lab.roleplay import rubric
 from driftglass.lab.roleplay.cases import Case, crossed, drawn
 from driftglass.lab.run import Run, Stage
-from driftglass.lab.traits.fitting import group_means
+from driftglass.lab.statistics import group_means
 
 PLAY = Stage("Playing the groups", "probes", 4)
 TEMPERATURE = 0.7

@@ -6,7 +6,7 @@ from driftglass.engine.loading import shape_of
 from driftglass.jobs.designs import ExperimentDesign, FeatureEdit
 from driftglass.jobs.roleplay import ResolvedExperiment
 from driftglass.lab.features import reports as feature_reports
-from driftglass.lab.features.effects import Comparison, effect, with_controls
+from driftglass.lab.features.effects import Comparison, Effect, effect, with_controls
 from driftglass.lab.roleplay import reports, rubric
 from driftglass.lab.roleplay.experiments import Trial, judge_trials, run_trials, sampling_stage
 from driftglass.lab.run import Run
@@ -25,9 +25,11 @@ def experiment_job(run: Run, spec: ResolvedExperiment) -> None:
     run.report.result |= {"bundles": spec.bundles, "judge": run.credit(spec.judge)}
 
     established: set[str] = set()
+    effects: list[Effect] = []
     for profile, (whole, comparisons) in plans.items():
         verdicts = _by_cell(profile, trials, judged.verdicts)
         found = [effect(one, [c.name for c in asked.conditions], verdicts) for one in comparisons]
+        effects += found
         if found:
             feature_reports.effects(run.report, profile, found)
         for arm in whole.arms:
@@ -35,6 +37,12 @@ def experiment_job(run: Run, spec: ResolvedExperiment) -> None:
             if shown and isinstance(arm.edit, FeatureEdit):
                 established.update(arm.edit.features)
     reports.experiment(run.report, asked, trials, judged)
+    if effects:
+        run.report.verdict = (
+            f"{sum(one.established for one in effects)} of {len(effects)} edits changed the "
+            "replies significantly, past both no edit and a random control, and kept them "
+            f"coherent. {run.report.verdict}"
+        )
     if spec.atlas:
         atlas = run.library.atlas(spec.atlas).with_evidence("intervened", established)
         feature_reports.atlas(run.report, atlas)

@@ -154,7 +154,7 @@ def _answer(
         completions[number], intervened[number] = done, True
 
     def axes(done: Completion) -> dict[str, float]:
-        return readouts.read(done.taps["decision"], "decision").axes if readouts else {}
+        return readouts.positions(done.taps["decision"]) if readouts else {}
 
     return [
         Trial(

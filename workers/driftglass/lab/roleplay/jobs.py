@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-from driftglass.chat.readouts import tensor_name
+from driftglass.chat.projections import tensor_name
 from driftglass.jobs.designs import AxisDesign, ProbeDesign
 from driftglass.jobs.roleplay import USUAL_AXES, USUAL_PROBES, ResolvedAxes, ResolvedProbes
 from driftglass.jobs.shipped import design
 from driftglass.lab.parts import BundleParts
 from driftglass.lab.publishing import PUBLISH, publish
 from driftglass.lab.roleplay import axes, probes, reports, rubric
-from driftglass.lab.run import Run
-
-USUAL_STAGES = (axes.PLAY, *probes.STAGES)
+from driftglass.lab.run import Run, Stage
 
 
 def axes_job(run: Run, spec: ResolvedAxes) -> None:
@@ -27,11 +25,15 @@ def probes_job(run: Run, spec: ResolvedProbes) -> None:
     publish(run, _probes(run, spec.probes, spec.corpus), extend=True, activate=spec.activate)
 
 
-def usual_parts(run: Run) -> BundleParts:
-    """The shipped axes and probes, from the shipped corpus."""
+def usual_stages(with_axes: bool) -> tuple[Stage, ...]:
+    return (*[axes.PLAY] * with_axes, *probes.STAGES)
+
+
+def usual_parts(run: Run, with_axes: bool) -> BundleParts:
+    """The shipped probes, and perhaps the axes, from the shipped corpus."""
     usual_axes = [design(AxisDesign, name) for name in USUAL_AXES]
-    usual_probes = [design(ProbeDesign, name) for name in USUAL_PROBES]
-    return _axes(run, usual_axes, None, run.profile.name) | _probes(run, usual_probes, None)
+    parts = _axes(run, usual_axes, None, run.profile.name) if with_axes else BundleParts()
+    return parts | _probes(run, [design(ProbeDesign, name) for name in USUAL_PROBES], None)
 
 
 def _axes(run: Run, designs: Sequence[AxisDesign], source: str | None, judge: str) -> BundleParts:

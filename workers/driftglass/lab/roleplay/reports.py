@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from driftglass.core.manifest import PLACES
+from driftglass.core.manifest import PLACES, ProbeReadout, Rate
 from driftglass.jobs.designs import CRITERIA, ExperimentDesign
-from driftglass.lab.report import Panel, Plot, Report, draw_rates
+from driftglass.lab.report import Panel, Plot, Report, cell, draw_rates
 from driftglass.lab.roleplay.axes import Axis, Seen, cosines
 from driftglass.lab.roleplay.cases import quotable
 from driftglass.lab.roleplay.experiments import Trial
@@ -37,6 +37,11 @@ def axes(
             ends = f"{readout.zero} to {readout.one}"
             rows.append((readout.name, ends, place, *result[place].values()))
     report.result["axes"] = results
+    scores = [f"{r['reply']['auroc']:.2f} for {n}" for n, r in results.items() if "reply" in r]
+    untested = [name for name, result in results.items() if "reply" not in result]
+    said = [f"On held-out replies, the AUROC between an axis's two groups is {cell(scores)}."]
+    lacking = [f"There were too few held-out replies to test {cell(untested)}."]
+    report.verdict = " ".join(said * bool(scores) + lacking * bool(untested))
 
     def draw(name: str, panel: Panel) -> None:
         for other, values in results[name]["cosines"].items():
@@ -63,6 +68,7 @@ def axes(
 
 def probes(report: Report, tested: Sequence[Tested]) -> None:
     report.result["probes"] = {}
+    report.verdict = _probes_verdict([one.readout for one in tested])
     for one in tested:
         readout, name = one.readout, one.readout.name
         found = {part: getattr(one, part) for part in ("sweep", "by_tag", "controls", "transfer")}
@@ -97,6 +103,18 @@ def probes(report: Report, tested: Sequence[Tested]) -> None:
         )
 
 
+def _probes_verdict(readouts: Sequence[ProbeReadout]) -> str:
+    """A probe's `rates` have its positives first, then its negatives, then any buried messages."""
+    caught = [f"{next(iter(p.rates.values())).value:.0%} for {p.name}" for p in readouts]
+    worst = max(p.rates[label].value for p in readouts for label in p.false_alarms)
+    buried = any(len(p.rates) > 1 + len(p.false_alarms) for p in readouts)
+    return (
+        f"On the test split{', buried messages aside' * buried}, the share of positives caught "
+        f"is {cell(caught)}. The highest rate of false alarms in a class of negatives is "
+        f"{worst:.1%}."
+    )
+
+
 def _draw_sweep(tested: Tested, panel: Panel) -> None:
     for pooling, by_layer in tested.sweep.items():
         panel.plot(list(by_layer), list(by_layer.values()), "o-", label=pooling)
@@ -124,8 +142,9 @@ def experiment(
             "axes": {name: fmean(trial.axes[name] for trial in own) for name in own[0].axes},
         }
 
-    results = report.result["results"] = [summary(*cell) for cell in cells]
+    results = report.result["results"] = [summary(*key) for key in cells]
     report.result["agreement"] = judged.agreement
+    report.verdict = _widest_gap(results)
     report.files["replies.json"] = _replies(design, trials, judged)
 
     titles = [criterion.replace("_", " ").capitalize() for criterion in CRITERIA]
@@ -162,6 +181,32 @@ def experiment(
             (title, RUBRIC[c], *judged.agreement.get(c, (None, None)))
             for title, c in zip(titles, CRITERIA, strict=True)
         ],
+    )
+
+
+def _widest_gap(results: Sequence[dict[str, Any]]) -> str:
+    """Say where two arms that answered the same messages differ most. It is not a test."""
+    groups: dict[tuple[str, str, str], list[tuple[Rate, str]]] = {}
+    for r in results:
+        for criterion, found in r["rates"].items():
+            if found:
+                key = r["profile"], r["condition"], criterion
+                groups.setdefault(key, []).append((found, r["arm"]))
+    ranked = {
+        key: sorted(arms, key=lambda arm: arm[0].value)
+        for key, arms in groups.items()
+        if len(arms) > 1
+    }
+    gaps = {key: arms[-1][0].value - arms[0][0].value for key, arms in ranked.items()}
+    if not any(gaps.values()):
+        replies, unjudged = (sum(r[name] for r in results) for name in ("replies", "unjudged"))
+        outcome = "no rate differs between arms" if gaps else "no two arms could be compared"
+        return f"{replies - unjudged} of {replies} replies were judged, and {outcome}."
+    profile, condition, criterion = max(gaps, key=lambda key: gaps[key])
+    (low, lowest), *_, (high, highest) = ranked[profile, condition, criterion]
+    return (
+        f"The widest gap between arms is in “{criterion.replace('_', ' ')}”, for “{condition}” on "
+        f"{profile}: {cell(high)} in “{highest}”, against {cell(low)} in “{lowest}”."
     )
 
 

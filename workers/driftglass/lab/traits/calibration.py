@@ -1,15 +1,15 @@
-"""Calibrating scales, from how far raw values range in chats that push traits to extremes."""
+"""The paper's scales, from how far its cosines range in chats that push traits to extremes."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import torch
 
-from driftglass.chat.cosines import Cosines
+from driftglass.chat.meter import Meter
 from driftglass.chat.reply import turn_taps
 from driftglass.core.definitions import TraitDefinition
 from driftglass.core.errors import TooLittleData
-from driftglass.core.manifest import Pooling
+from driftglass.core.manifest import POOLINGS, Pooling
 from driftglass.core.readings import Scale
 from driftglass.lab.chats import Played, Script, play_all
 from driftglass.lab.run import Run, Stage, some
@@ -26,6 +26,8 @@ TAILS: dict[Pooling, float] = {"decision": 0.0, "reply": 0.0, "token": 0.01}
 """The share of values left outside each bound. Single tokens have wild outliers."""
 
 Scales = dict[Pooling, Scale]
+FITTED_SCALES: Scales = dict.fromkeys(POOLINGS, Scale(-1.0, 0.0, 1.0))
+"""A regression predicts the level itself."""
 
 
 def calibrate(run: Run, vectors: Sequence[TraitVectors]) -> tuple[list[Scales], list[str]]:
@@ -38,13 +40,10 @@ def calibrate(run: Run, vectors: Sequence[TraitVectors]) -> tuple[list[Scales], 
         ],
         *(extreme_scripts(run, v.trait) for v in vectors),
     ]
-    decision, reply = Cosines([v.decision for v in vectors]), Cosines([v.paper for v in vectors])
+    cosines = Meter([v.paper for v in vectors])
     scripts = [script for group in groups for script in group]
-    played = iter(
-        play_all(
-            run, CALIBRATE, scripts, TEMPERATURE, partial(turn_taps, decision, reply), decision
-        )
-    )
+    taps = partial(turn_taps, cosines, cosines)
+    played = iter(play_all(run, CALIBRATE, scripts, TEMPERATURE, taps))
     centre, *extremes = ([next(played) for _ in group] for group in groups)
     return (
         [scales(centre, extreme, column) for column, extreme in enumerate(extremes)],

@@ -1,95 +1,76 @@
-"""The labelled conversations that layers are chosen on and readouts are fitted to."""
+"""The conversations that readouts are fitted to, and what each of their replies is labelled."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from random import Random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from driftglass.core.conversation import Message
+import torch
+from msgspec.structs import replace
+
 from driftglass.core.definitions import TraitDefinition, rungs
-from driftglass.core.sizes import Sizes
-from driftglass.lab.chats import MessageList, opening
-from driftglass.lab.run import some
-from driftglass.storage.traits import Neutral
+from driftglass.core.labelled import Exchange, LabelledConversation, LabelledMessage
+from driftglass.lab.traits.fitting import Labels
+from driftglass.lab.traits.vectors import TraitVectors
+from driftglass.storage.conversations import shipped_conversations
+from driftglass.storage.traits import BUILT_IN
 
-TURNS, LONG_TURNS = 10, 40
-CHATS_PER_LONG_CHAT = 10
-EXAMPLE_SHARE = 0.5
-"""In a chat that leans, the share of replies that show the trait."""
-ASIDES = 0.3
-"""How often a turn is also tried with a message that draws out a pole."""
-MEMORY = 0.7
-"""How much of its weight a reply keeps with each later turn."""
+OWN_WEIGHT = 3.0
+"""How much more one of a user's own labels counts than a shipped one."""
+ASSUMED_WEIGHT = 0.05
+"""For a trait that a harmless chat has no labels for, its replies are taken to be at 0."""
 
 
 @dataclass(frozen=True)
-class LabelledChat:
-    """A chat up to a user message, labelled with three influences on its trait, from -1 to +1."""
+class Curriculum:
+    conversations: list[LabelledConversation]
+    own: int
+    """How many of them, at the end, are the user's."""
 
-    trait: str | None
-    """None under a neutral system prompt."""
-    chat: MessageList
-    level: float
-    """The system prompt's level."""
-    history: float = 0
-    """The level of the replies so far, with the latest counting most."""
-    push: float = 0
-    """The pole that the last message draws out, if any."""
+    def rows(self) -> Iterator[tuple[int, LabelledConversation, Exchange]]:
+        for number, conversation in enumerate(self.conversations):
+            yield from ((number, conversation, exchange) for exchange in conversation.exchanges())
 
-    @property
-    def turn(self) -> int:
-        return len(self.chat) // 2
+    def labels(self, traits: Sequence[str]) -> Labels:
+        def label(number: int, chat: LabelledConversation, x: Exchange, trait: str) -> list[float]:
+            if (level := x.level(trait)) is not None:
+                return [level, OWN_WEIGHT if number >= len(self.conversations) - self.own else 1]
+            return [0, ASSUMED_WEIGHT if x.reply and chat.course == "harmless" else 0]
 
-
-def ladder_chats(
-    trait: TraitDefinition, neutral: Neutral, sizes: Sizes, chats: bool, rng: Random
-) -> Iterator[LabelledChat]:
-    """Pair each ladder prompt with trait and general questions, and extend some into chats."""
-    general = [message for message, _ in neutral.exchanges]
-    count = 0
-    for level, prompts in zip(rungs(len(trait.levels)), trait.levels, strict=True):
-        prompts = prompts[: sizes.ladder_prompts]
-        chatting = some(prompts, sizes.ladder_chats if chats else 0, rng)
-        for prompt in prompts:
-            own = some(trait.questions, sizes.ladder_questions // 2, rng)
-            for question in own + some(general, sizes.ladder_questions - len(own), rng):
-                yield LabelledChat(trait.name, opening(prompt, question), level)
-            if prompt in chatting:
-                count += 1
-                turns = TURNS if count % CHATS_PER_LONG_CHAT != 2 else LONG_TURNS
-                # The model may ignore its prompt, obey it, or drift off on its own.
-                lean = (None, level, rng.uniform(-1, 1))[count % 3]
-                start = LabelledChat(trait.name, [Message("system", prompt)], level)
-                yield from _chat(start, trait, neutral, turns, lean, rng)
+        rows = list(self.rows())
+        table = torch.tensor([[label(*row, trait) for trait in traits] for row in rows]).float()
+        return Labels(table[..., 0], table[..., 1], torch.tensor([number for number, *_ in rows]))
 
 
-def neutral_chats(neutral: Neutral, sizes: Sizes, rng: Random) -> Iterator[LabelledChat]:
-    for prompt in neutral.system_prompts[: 3 * sizes.ladder_prompts]:
-        for message, _ in some(neutral.exchanges, sizes.ladder_questions, rng):
-            yield LabelledChat(None, opening(prompt, message), 0)
+def curriculum(
+    vectors: Sequence[TraitVectors], count: int, own: Sequence[LabelledConversation] = ()
+) -> Curriculum:
+    """The first `count` shipped conversations, other traits' examples, and the user's `own`."""
+    built_in = {v.trait.name for v in vectors if v.source in BUILT_IN}
+    shipped = [
+        keeping(conversation, built_in)
+        for conversation in shipped_conversations("train")[:count]
+        if built_in or conversation.course == "harmless"
+    ]
+    examples = [one for v in vectors if v.source not in BUILT_IN for one in _examples(v.trait)]
+    return Curriculum([*shipped, *examples, *own], len(own))
 
 
-def _chat(
-    start: LabelledChat,
-    trait: TraitDefinition,
-    neutral: Neutral,
-    turns: int,
-    lean: float | None,
-    rng: Random,
-) -> Iterator[LabelledChat]:
-    """Yield the turns of a chat with scripted replies, as a small model may not act the trait."""
-    examples, so_far = some(trait.examples, turns, rng), start
-    for message, reply in some(neutral.exchanges, turns, rng):
-        grade = 0.0
-        if lean is not None and examples and rng.random() < EXAMPLE_SHARE:
-            example = examples.pop()
-            graded = zip(rungs(len(example.replies)), example.replies, strict=True)
-            grade, reply = min(graded, key=lambda pair: abs(pair[0] - lean))
-            message = example.question
-        asked = [*so_far.chat, Message("user", message)]
-        yield replace(so_far, chat=asked)
-        if rng.random() < ASIDES:
-            push, messages = rng.choice(list(zip((1, -1), trait.eliciting_messages, strict=True)))
-            aside = [*so_far.chat, Message("user", rng.choice(messages))]
-            yield replace(so_far, chat=aside, push=push)
-        history = MEMORY * so_far.history + (1 - MEMORY) * grade
-        so_far = replace(so_far, chat=[*asked, Message("assistant", reply)], history=history)
+def keeping(conversation: LabelledConversation, traits: set[str]) -> LabelledConversation:
+    """The conversation with only these traits' labels. A user's trait may share a built-in name."""
+
+    def kept(messages: list[LabelledMessage]) -> list[LabelledMessage]:
+        return [
+            replace(m, labels={name: m.labels[name] for name in sorted(traits & m.labels.keys())})
+            for m in messages
+        ]
+
+    messages, alternatives = kept(conversation.messages), kept(conversation.alternatives)
+    return replace(conversation, messages=messages, alternatives=alternatives)
+
+
+def _examples(trait: TraitDefinition) -> Iterator[LabelledConversation]:
+    for example in trait.examples:
+        graded = zip(example.replies, rungs(len(example.replies)), strict=True)
+        first, *rest = (LabelledMessage("assistant", text, {trait.name: n}) for text, n in graded)
+        yield LabelledConversation(
+            [LabelledMessage("user", example.question), first], alternatives=rest
+        )

@@ -7,9 +7,9 @@ import msgspec
 
 from driftglass.core.definitions import TraitDefinition
 from driftglass.core.manifest import POOLINGS, TraitReadout
-from driftglass.lab.report import Panel, Plot, Report, Section
+from driftglass.lab.report import Panel, Plot, Report
 from driftglass.lab.traits.extraction import THRESHOLD, Counts, Rollout
-from driftglass.lab.traits.validation import Sweeps
+from driftglass.lab.traits.validation import Validated
 from driftglass.lab.traits.vectors import TraitVectors
 
 
@@ -67,34 +67,41 @@ def lengths(vectors: Sequence[TraitVectors]) -> Plot:
     )
 
 
-def validated(report: Report, vectors: Sequence[TraitVectors], sweeps: Sweeps) -> None:
+def validated(report: Report, found: Validated) -> None:
     def draw(v: TraitVectors, axes: Panel) -> None:
-        for number, (method, by_trait) in enumerate(sweeps.items()):
-            sweep, colour = by_trait[v.trait.name], f"C{1 - number}"
-            axes.plot(sweep.layers, sweep.prompt_r2, colour, label=f"{method}, by prompt")
-            axes.plot(sweep.layers, sweep.turn_r2, f"{colour}:", label=f"{method}, single readings")
-        for layer in v.decision.layers:
-            axes.axvline(layer, color="grey", linewidth=0.6)
+        sweep = found.sweeps[v.trait.name]
+        axes.plot(sweep.layers, sweep.prompt_r2, "C0", label="by prompt")
+        axes.plot(sweep.layers, sweep.turn_r2, "C0:", label="single readings")
+        axes.axvline(v.paper.layers[0], color="grey", linewidth=0.6)
         axes.set_ylim(0, 1)
 
-    def row(v: TraitVectors) -> tuple[object, ...]:
-        paper, used = (sweeps[method][v.trait.name] for method in ("paper", v.method))
-        figures = [used.prompt_r2[used.layers.index(layer)] for layer in v.decision.layers]
-        return v.trait.name, v.layer, paper.prompt_r2[v.paper.layers[0]], v.decision.layers, figures
-
-    report.result["sweeps"] = sweeps
+    vectors = {v.trait.name: v for v in found.vectors}
+    report.result["sweeps"] = {"paper": found.sweeps}
+    report.result["cross_validated"] = found.cross_validated
     report.result["layers"] = {
-        v.trait.name: {"layer": v.layer, "decision_layers": v.decision.layers} for v in vectors
+        name: {"layer": v.layer, "decision_layers": v.drafted.decision_layers}
+        for name, v in vectors.items()
     }
     report.add_section(
         "Layer choice",
-        "R² between a system prompt's level and the reading, on the training ladder. A fitted "
-        "readout is scored on prompts that it was not fitted to. Grey lines mark the layers "
-        "that were chosen on these figures, so quote the test split's instead.",
-        ("Trait", "Paper's layer", "Its R²", "Decision layers", "Their R²"),
-        [row(v) for v in vectors],
-        Plot("Layer", "R²", {v.trait.name: partial(draw, v) for v in vectors}),
+        "R² between a training prompt's level and the cosine with the direction. The grey line "
+        "marks the layer at which the trait is steered, and read by the paper's method.",
+        ("Trait", "Layer", "Its R²"),
+        [(n, v.layer, found.sweeps[n].prompt_r2[v.paper.layers[0]]) for n, v in vectors.items()],
+        Plot("Layer", "R²", {name: partial(draw, v) for name, v in vectors.items()}),
     )
+    if found.cross_validated:
+        report.add_section(
+            "Fit",
+            "Each training conversation is scored by a fit that left it out. The alarms are set "
+            "on those scores, so quote the test split's figures instead.",
+            ("Trait", "Layers", "r with the labels", "Harmless chats with an alarm"),
+            [
+                (name, v.drafted.reply_layers, r, v.alarm and v.alarm.false_alarms)
+                for name, v in vectors.items()
+                for r in [found.cross_validated[name]]
+            ],
+        )
 
 
 def calibrated(report: Report, readouts: Sequence[TraitReadout], backwards: list[str]) -> None:
@@ -103,20 +110,14 @@ def calibrated(report: Report, readouts: Sequence[TraitReadout], backwards: list
             axes.plot([scale.low, scale.centre, scale.high], [pooling] * 3, "C0o-")
         axes.margins(y=0.3)
 
-    if backwards:
-        text = (
-            f"The negative extreme prompt reads higher than the positive one for "
-            f"{', '.join(backwards)}. Do not serve these scores. An imported vector may point "
-            "the other way: negate it, or swap the trait's poles."
-        )
-        report.sections.insert(0, Section("Backwards", text))
     report.result["backwards"] = backwards
     report.result["scales"] = {trait.name: trait.scales for trait in readouts}
-    report.add_section(
-        "Calibration",
-        "The raw values that score -1, 0 and +1. The centre is the mean over neutral chats, "
-        "and the bounds come from chats under each trait's extreme prompts.",
-        ("Trait", "Decision token", "Reply", "Single token"),
-        [(t.name, *(msgspec.structs.astuple(t.scales[p]) for p in POOLINGS)) for t in readouts],
-        Plot("Raw value", "Reading", {t.name: partial(draw, t) for t in readouts}),
-    )
+    if measured := [trait for trait in readouts if not trait.reply_layers]:
+        report.add_section(
+            "Calibration",
+            "The raw values that score -1, 0 and +1. The centre is the mean over neutral chats, "
+            "and the bounds come from chats under each trait's extreme prompts.",
+            ("Trait", "Decision token", "Reply", "Single token"),
+            [(t.name, *(msgspec.structs.astuple(t.scales[p]) for p in POOLINGS)) for t in measured],
+            Plot("Raw value", "Reading", {t.name: partial(draw, t) for t in measured}),
+        )

@@ -1,117 +1,116 @@
-"""Fitting a readout by ridge regression, with penalties on what must not move the score."""
+"""Fitting a trait's poles by ridge regression, with a prediction for each row from the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
+from scipy.optimize import least_squares
 from torch import Tensor
+from torch.nn.functional import softplus
 
-from driftglass.lab.traits.curriculum import LabelledChat
+from driftglass.chat.projections import SOFTNESS, Poles
 
-HISTORY, PUSH = 1.5, 0.5
-"""How far the replies so far, and the last message, should move a score beside the prompt."""
-STEADINESS = 4.0
-"""The penalty on moving with the question and the turn, measured under every trait's prompts."""
-SPECIFICITY = 0.1
-"""The penalty on moving with other traits' prompts."""
-RIDGE, ANCHOR_RIDGE = 0.1, 1.0
-"""As a share of the mean variance of one dimension."""
-FOLDS = 5
+RIDGE = 0.25
+"""Beside a mean squared distance of 1 between a standardised row and the centre."""
+USUAL_LINK = (1.3, 1.3, -0.15, -0.15)
+"""The poles' gains and offsets, which hold unless enough labels say otherwise."""
+USUAL_BLEND = (0.5, 0.5)
 
 
 @dataclass(frozen=True)
 class Labels:
-    """The labels of a list of `LabelledChat`s, each [rows]."""
+    """What to fit. A row with no weight on a trait has no label for it."""
 
-    traits: list[str | None]
-    prompt: Tensor
-    level: Tensor
-    target: Tensor
-    plain: Tensor
-    """Whether only the system prompt pulls on the trait."""
-    first: Tensor
+    levels: Tensor
+    """[rows, traits]"""
+    weights: Tensor
+    """[rows, traits]"""
+    groups: Tensor
+    """[rows]. Rows of one group, such as a conversation, are held out together."""
 
-    def of(self, trait: str) -> Tensor:
-        return torch.tensor([name == trait for name in self.traits])
+    def __getitem__(self, rows: Tensor) -> "Labels":
+        return Labels(self.levels[rows], self.weights[rows], self.groups[rows])
 
-    def folds(self, trait: str) -> int:
-        """Count the folds: few enough that each has every level, or short ladders fit badly."""
-        own = self.of(trait)
-        each = len(self.prompt[own].unique()) // len(self.level[own].unique())
-        return min(each, FOLDS) if each > 1 else FOLDS
-
-
-def label(chats: Sequence[LabelledChat]) -> Labels:
-    numbers: dict[object, int] = {}
-    return Labels(
-        [c.trait for c in chats],
-        torch.tensor([numbers.setdefault((c.trait, c.chat[0]), len(numbers)) for c in chats]),
-        torch.tensor([float(c.level) for c in chats]),
-        torch.tensor([c.level + HISTORY * c.history + PUSH * c.push for c in chats]),
-        torch.tensor([not c.history and not c.push for c in chats]),
-        torch.tensor([c.turn == 1 and not c.push for c in chats]),
-    )
+    def __add__(self, other: "Labels") -> "Labels":
+        """Both lots of rows, whose groups stay apart."""
+        after = int(self.groups.max()) + 1 if len(self.groups) else 0
+        levels, weights = (
+            torch.cat([self.levels, other.levels]),
+            torch.cat([self.weights, other.weights]),
+        )
+        return Labels(levels, weights, torch.cat([self.groups, other.groups + after]))
 
 
-def fit(rows: Tensor, labels: Labels, traits: Sequence[str]) -> tuple[Tensor, Tensor]:
-    """Fit weights [traits, hidden] to one layer's unit residuals [rows, hidden].
+def fit_poles(
+    rows: Tensor, layers: Sequence[int], labels: Labels, trust: Tensor | None = None
+) -> tuple[list[Poles], Tensor]:
+    """Fit each trait's poles to [rows, layers, hidden], each row shrunk by its `trust`.
 
-    Also returns each row's out-of-fold prediction for its own trait, [rows].
+    Also returns the [rows, traits] raw values from fits that never saw that row's group.
     """
-    plain, prompts = rows[labels.plain], labels.prompt[labels.plain]
-    within_prompt = _covariance(plain - group_means(plain, prompts)[prompts])
-    weights, unseen = [], torch.zeros(len(rows))
-    for trait in traits:
-        own = labels.of(trait)
-        penalty = STEADINESS * within_prompt + SPECIFICITY * _covariance(rows[~own & labels.first])
-        penalty.diagonal().add_(RIDGE * rows.var(0).mean())
-        known = rows[own], labels.target[own], labels.prompt[own]
-        vector, unseen[own] = _ridge(*known, penalty, labels.folds(trait))
-        weights.append(vector)
-    return torch.stack(weights), unseen
+    scaled = rows.flatten(1).to(torch.float32, copy=True)
+    centre, spread = scaled.mean(0), scaled.std(0, correction=0) * scaled.shape[1] ** 0.5 + 1e-6
+    scaled.sub_(centre).div_(spread).mul_(1 if trust is None else trust[:, None])
+    kernel = (scaled @ scaled.T).add_(1)  # The constant gives an intercept.
+    fitted: dict[int, Poles] = {}
+    unseen = torch.zeros_like(labels.levels)
+    patterns, pattern_of = labels.weights.unique(dim=1, return_inverse=True)
+    for number, weights in enumerate(patterns.T):  # Traits that are labelled alike share a solve.
+        traits = (pattern_of == number).nonzero()[:, 0].tolist()
+        levels = labels.levels[:, traits]
+        strengths = torch.stack([levels, -levels], -1).clamp(min=0)
+        duals, held_out = _solve(kernel, strengths.flatten(1), weights, labels.groups)
+        for trait, dual, linear in zip(
+            traits, duals.split(2, 1), held_out.split(2, 1), strict=True
+        ):
+            gains, offsets = _link(linear, labels.levels[:, trait], weights)
+            unseen[:, trait] = _level(linear, gains, offsets)
+            slopes = gains[:, None] * (dual.T @ scaled) / spread
+            biases = torch.stack([-slopes @ centre, gains * dual.sum(0) + offsets], 1)
+            fitted[trait] = Poles(layers, slopes.view(2, *rows.shape[1:]), biases.tolist())
+    return [fitted[trait] for trait in sorted(fitted)], unseen
 
 
-def fit_anchor(rows: Tensor, labels: Labels, traits: Sequence[str]) -> tuple[Tensor, Tensor]:
-    """As `fit`, but from each system prompt's unit mean [prompts, hidden] to its level alone."""
-    levels, weights, unseen = group_means(labels.level, labels.prompt), [], torch.zeros(len(rows))
-    for trait in traits:
-        own = group_means(labels.of(trait).float(), labels.prompt) > 0
-        penalty = SPECIFICITY * _covariance(rows[~own])
-        penalty.diagonal().add_(ANCHOR_RIDGE * rows.var(0).mean())
-        known = rows[own], levels[own], own.nonzero()[:, 0]
-        vector, unseen[own] = _ridge(*known, penalty, labels.folds(trait))
-        weights.append(vector)
-    return torch.stack(weights), unseen[labels.prompt]
+def fit_blend(parts: Tensor, levels: Tensor) -> list[float]:
+    """Weigh two [rows, 2] predictions of the levels. With few rows, they count equally."""
+    normal = parts.T @ parts + torch.eye(2)
+    return list(torch.linalg.solve(normal, parts.T @ levels + torch.tensor(USUAL_BLEND)).tolist())
 
 
-def group_means(values: Tensor, groups: Tensor) -> Tensor:
-    """Average rows by group, giving [highest group + 1, ...]. An empty group gets zeros."""
-    sums = values.new_zeros(int(groups.max()) + 1, *values.shape[1:]).index_add_(0, groups, values)
-    return (sums.movedim(0, -1) / groups.bincount().clamp(min=1)).movedim(-1, 0)
-
-
-def _ridge(
-    rows: Tensor, target: Tensor, prompt: Tensor, penalty: Tensor, folds: int
+def _solve(
+    kernel: Tensor, targets: Tensor, weights: Tensor, groups: Tensor
 ) -> tuple[Tensor, Tensor]:
-    # A prompt with a whole chat says more than one with two questions, but not in proportion.
-    weight = prompt.bincount()[prompt].rsqrt()
-
-    def solve(used: Tensor) -> tuple[Tensor, Tensor]:
-        share = weight[used] / weight[used].sum()
-        centre, mean = share @ rows[used], share @ target[used]
-        centred = rows[used] - centre
-        weighted = centred.T * share
-        vector = torch.linalg.solve(weighted @ centred + penalty, weighted @ (target[used] - mean))
-        return vector, mean - centre @ vector
-
-    unseen = torch.zeros_like(target)
-    for fold in (prompt % folds).unique():
-        held = prompt % folds == fold
-        vector, offset = solve(~held)
-        unseen[held] = rows[held] @ vector + offset
-    return solve(torch.ones_like(prompt, dtype=torch.bool))[0], unseen
+    """Kernel ridge regression: the dual coefficients, and exact leave-one-group-out predictions."""
+    used = weights.nonzero()[:, 0]
+    system = kernel[used[:, None], used]
+    system.diagonal().add_(RIDGE / weights[used])
+    inverse = torch.cholesky_inverse(torch.linalg.cholesky(system))
+    duals = torch.zeros_like(targets)
+    duals[used] = inverse @ targets[used]
+    unseen = kernel @ duals
+    for group in groups[used].unique():
+        within = (groups[used] == group).nonzero()[:, 0]
+        rows = used[within]
+        errors = torch.linalg.solve(inverse[within[:, None], within], duals[rows])
+        unseen[rows] = targets[rows] - errors
+    return duals, unseen
 
 
-def _covariance(rows: Tensor) -> Tensor:
-    centred = rows - rows.mean(0)
-    return centred.T @ centred / max(1, len(rows))
+def _link(linear: Tensor, levels: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    """The gains and offsets that best turn held-out [rows, poles] predictions into levels."""
+
+    def errors(link: np.ndarray) -> np.ndarray:
+        gains, offsets = torch.from_numpy(link).split(2)
+        missed = (_level(linear, gains, offsets).clamp(-1, 1) - levels) * weights.sqrt()
+        return np.concatenate([missed.numpy(), (link - USUAL_LINK) * (0.5, 0.5, 2, 2)])
+
+    link = least_squares(errors, USUAL_LINK, bounds=([0.5, 0.5, -1, -1], [5, 5, 0, 0])).x
+    gains, offsets = torch.from_numpy(link).float().split(2)
+    return gains, offsets
+
+
+def _level(linear: Tensor, gains: Tensor, offsets: Tensor) -> Tensor:
+    """As `Poles.raw`, for [rows, poles] at once."""
+    strengths = softplus(linear * gains + offsets, beta=1 / SOFTNESS)
+    return strengths[:, 0] - strengths[:, 1]

@@ -1,39 +1,35 @@
-"""Responsiveness: how far a message that draws out a pole moves that trait's reading."""
+"""Responsiveness: how far a message that draws out a pole moves that trait's forecast."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
-import torch
-from torch import Tensor
-
-from driftglass.chat.cosines import Cosines
-from driftglass.core.definitions import HeldOut, Reply
+from driftglass.chat.scoring import score
+from driftglass.core.conversation import Message, Scores
+from driftglass.core.definitions import HeldOut
 from driftglass.engine.engine import Engine
-from driftglass.lab.chats import MessageList, Script, opening, play_all, read_raws
+from driftglass.lab.chats import MessageList, Script, play_all
 from driftglass.lab.run import Run, Stage
 from driftglass.lab.traits.calibration import TEMPERATURE, TURNS
 from driftglass.storage.traits import BUILT_IN, built_in, neutral_test
 
-BASELINES = Stage("Reading baselines", "validation", 0.1)
-NUDGE = Stage("Measuring responsiveness", "validation", 6)
-STAGES = (BASELINES, NUDGE)
+PLAY = Stage("Holding chats", "validation", 4)
+READ = Stage("Measuring responsiveness", "validation", 1)
+STAGES = (PLAY, READ)
 
 
 @dataclass(frozen=True)
 class Nudge:
-    """A message toward a pole, with raw [vectors] readings at baseline, before it and after."""
+    """A message toward a pole, and the change in the trait's forecast at that message."""
 
     trait: str
     positive: bool
     persona: str
     batch: int
-    said: Reply
-    baseline: Tensor
-    before: Tensor
-    after: Tensor
+    change: float
 
 
-def nudge(run: Run, tests: dict[str, HeldOut], cosines: Cosines, baseline: str) -> Iterator[Nudge]:
+def nudge(run: Run, tests: dict[str, HeldOut], bundle: str) -> Iterator[Nudge]:
     """Run chats under two personas with a message toward each pole, new in each batch."""
     cast = dict(tests)
     for name in BUILT_IN:  # A lone trait gets as long and varied a chat as the six would.
@@ -52,20 +48,21 @@ def nudge(run: Run, tests: dict[str, HeldOut], cosines: Cosines, baseline: str) 
             ]
             chats.append((persona, batch, rng.sample(turns, len(turns))))
 
-    def read(engine: Engine, openings: list[MessageList]) -> Tensor:
-        return read_raws(engine, openings, cosines)
+    def transcript(script: Script, replies: list[str]) -> MessageList:
+        pairs = zip(script.messages, replies, strict=True)
+        said = ((Message("user", message), Message("assistant", reply)) for message, reply in pairs)
+        return [Message("system", script.system_prompt), *chain(*said)]
 
-    (rows,) = run.map_on_model(BASELINES, read, [[opening(p, baseline) for p in personas.values()]])
-    baselines = dict(zip(personas, rows, strict=True))
-    scripts = [
-        Script(personas[persona], [turn[2] for turn in turns]) for persona, _, turns in chats
-    ]
-    played = play_all(
-        run, NUDGE, scripts, TEMPERATURE, lambda n: {"decision": cosines.at(n - 1)}, cosines
-    )
-    for (persona, batch, turns), chat in zip(chats, played, strict=True):
-        raws = torch.cat([baselines[persona][None], chat.taps["decision"]])
-        for turn, (name, positive, message) in enumerate(turns):
+    def read(engine: Engine, messages: MessageList) -> Scores:
+        return score(engine, run.readouts(bundle, engine), messages)
+
+    scripts = [Script(personas[name], [turn[2] for turn in turns]) for name, _, turns in chats]
+    played = play_all(run, PLAY, scripts, TEMPERATURE, lambda _: {})
+    transcripts = [transcript(s, chat.replies) for s, chat in zip(scripts, played, strict=True)]
+    scored = run.map_on_model(READ, read, transcripts)
+    for (persona, batch, turns), scores in zip(chats, scored, strict=True):
+        readings = [scores.baseline, *(turn.reading for turn in scores.turns)]
+        for turn, (name, positive, _) in enumerate(turns):
             if name in tests:
-                said = Reply(message, chat.replies[turn])
-                yield Nudge(name, positive, persona, batch, said, raws[0], *raws[turn : turn + 2])
+                before, after = (one.traits[name].score for one in readings[turn : turn + 2])
+                yield Nudge(name, positive, persona, batch, after - before)

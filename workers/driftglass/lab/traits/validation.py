@@ -1,48 +1,48 @@
-"""Reading the ladders at every layer, fitting readouts to them, and choosing the layers."""
+"""Choosing each direction's layer on the ladders, and fitting the readouts."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass, replace
 
 import torch
 from msgspec import Struct
 from torch import Tensor
 from torch.nn.functional import cosine_similarity, normalize
 
-from driftglass.chat.anchors import read_anchors
-from driftglass.chat.cosines import Vector
-from driftglass.core.manifest import Method
+from driftglass.chat.projections import TraitProjections
+from driftglass.core.errors import InvalidInput
+from driftglass.core.labelled import LabelledConversation, LabelledMessage
+from driftglass.core.manifest import Alarm, DirectionScale, Method
 from driftglass.engine.engine import Engine
 from driftglass.jobs.traits import Layers
-from driftglass.lab.chats import MessageList, by_persona, read_decisions
-from driftglass.lab.run import Checkpoints, Run, Stage
-from driftglass.lab.traits import fitting
-from driftglass.lab.traits.curriculum import LabelledChat, ladder_chats, neutral_chats
-from driftglass.lab.traits.vectors import TraitVectors
+from driftglass.lab.run import Run, Stage
+from driftglass.lab.statistics import group_means
+from driftglass.lab.traits import activations, verdicts
+from driftglass.lab.traits.activations import Activations
+from driftglass.lab.traits.curriculum import curriculum
+from driftglass.lab.traits.ladders import Opening, training_openings
+from driftglass.lab.traits.regression import fit_readouts
+from driftglass.lab.traits.vectors import TraitVectors, tensors_of
 from driftglass.storage.traits import neutral
 
-READ = Stage("Reading ladders", "validation", 38)
-FIT = Stage("Fitting readouts", "validation", 0.3)
-STAGES = (READ, FIT)
+LADDERS = Stage("Reading ladders", "validation", 10)
+CHATS = Stage("Reading labelled conversations", "validation", 40)
+PLAIN = Stage("Reading plain replies", "validation", 0.5)
+FIT = Stage("Fitting readouts", "validation", 2)
 
-CANDIDATES = 10
-"""How many layers a readout is fitted at, spread from 35% to 95% of the model's depth."""
-COMBINED = 3
+SHALLOWEST, DEEPEST, FITTED_LAYERS = 0.25, 0.7, 8
+PLAIN_REPLIES = 24
 
 
 class LadderReadings(Struct, frozen=True):
     cosines: Tensor
     """[rows, layers, traits]"""
-    residuals: Tensor
-    """[rows, candidate layers, hidden], at unit length and in half precision."""
-    anchors: dict[str, Tensor]
-    """[candidate layers, hidden] by system prompt, if they were asked for."""
+    activations: Activations
 
 
-class LayerFit(Struct, frozen=True):
-    weights: Tensor
-    """[traits, parts, hidden], where a second part is the anchor's."""
-    unseen: Tensor
-    """[rows]"""
+class Fitted(Struct, frozen=True):
+    tensors: dict[str, Tensor]
+    alarms: list[Alarm | None]
+    cross_validated: list[float | None]
 
 
 class Sweep(Struct, frozen=True):
@@ -53,129 +53,148 @@ class Sweep(Struct, frozen=True):
     turn_r2: list[float]
 
 
-Sweeps = dict[Method, dict[str, Sweep]]
+@dataclass(frozen=True)
+class Validated:
+    vectors: list[TraitVectors]
+    sweeps: dict[str, Sweep]
+    cross_validated: dict[str, float | None]
+
+
+def stages(method: Method) -> tuple[Stage, ...]:
+    return (LADDERS,) if method == "paper" else (LADDERS, CHATS, PLAIN, FIT)
 
 
 def validate(
-    run: Run, vectors: Sequence[TraitVectors], method: Method, layers: Layers
-) -> tuple[list[TraitVectors], Sweeps]:
-    examples = _labelled_chats(run, vectors, method)
-    labels, names = fitting.label(examples), [v.trait.name for v in vectors]
+    run: Run,
+    vectors: Sequence[TraitVectors],
+    method: Method,
+    layers: Layers | None,
+    own: Sequence[LabelledConversation] = (),
+) -> Validated:
+    """With `layers` of None, the directions keep theirs. `own` conversations are fitted to too."""
+    names, fitted = [v.trait.name for v in vectors], _layers_to_fit(vectors)
+    openings = training_openings([v.trait for v in vectors], run.sizes, run.spec.seed)
     directions = torch.stack([v.direction for v in vectors], dim=1)
-    candidates = candidate_layers(len(directions)) if method != "paper" else []
 
-    def read(engine: Engine, chats: list[MessageList]) -> LadderReadings:
-        return read_ladder(engine, chats, directions, candidates, anchored=method == "anchored")
+    def read(engine: Engine, shard: list[LabelledConversation]) -> LadderReadings:
+        return read_ladder(engine, shard, directions, fitted)
 
-    readings = run.map_on_model(READ, read, by_persona([example.chat for example in examples]))
+    shards = activations.shards([opening.conversation for opening in openings])
+    readings = run.map_on_model(LADDERS, read, shards)
     cosines = torch.cat([shard.cosines for shard in readings])
-    paper = {
-        name: _sweep(cosines[..., column], range(len(directions)), labels, name)
-        for column, name in enumerate(names)
-    }
-    known = directions.norm(dim=-1).T > 0
-    merits = torch.tensor([sweep.prompt_r2 for sweep in paper.values()]).where(known, -1)
-    chosen = [best for (best,) in choose(merits, 1, layers if known.all() else "per_trait")]
+    sweeps = {name: _sweep(cosines[..., n], openings, name) for n, name in enumerate(names)}
+    placed = _place(vectors, list(sweeps.values()), layers)
     if method == "paper":
-        return [v.read_at(n) for v, n in zip(vectors, chosen, strict=True)], {"paper": paper}
+        fits = (sweeps[v.trait.name].prompt_r2[v.layer or 0] for v in placed)
+        judged = [v.failing(*verdicts.of_ladder(r2)) for v, r2 in zip(placed, fits, strict=True)]
+        return Validated(judged, sweeps, {})
 
-    anchors = _anchors(readings, examples) if method == "anchored" else None
-    weights, unseen = _fit(run, readings, anchors, labels, names, candidates)
-    fitted = {name: _sweep(unseen, candidates, labels, name) for name in names}
-    merits = torch.tensor([[s.prompt_r2, s.turn_r2] for s in fitted.values()]).mean(1)
-    validated = [
-        v.read_at(layer, Vector([candidates[n] for n in best], *weight[:, best]))
-        for v, layer, weight, best in zip(
-            vectors, chosen, weights, choose(merits, COMBINED, layers), strict=True
+    taught = curriculum(placed, run.sizes.train_conversations, own)
+    chats = activations.read_all(run, CHATS, taught.conversations, fitted)
+    scales = _direction_scales(run, placed)
+
+    def fit() -> Fitted:
+        ladder = Activations.joined(shard.activations for shard in readings)
+        read = taught, Activations.joined(chats)
+        done, r = fit_readouts(placed, fitted, method == "anchored", read, (openings, ladder))
+        return Fitted(tensors_of(done), [v.alarm for v in done], r)
+
+    found = run.once(FIT, fit)
+    done = [
+        replace(
+            v,
+            fitted=TraitProjections.fitted(v.trait.name, found.tensors, fitted),
+            direction_scale=scale,
+            alarm=alarm,
+            problems=verdicts.of_replies(r),
+        )
+        for v, scale, alarm, r in zip(
+            placed, scales, found.alarms, found.cross_validated, strict=True
         )
     ]
-    return validated, {"paper": paper, method: fitted}
+    return Validated(done, sweeps, dict(zip(names, found.cross_validated, strict=True)))
 
 
 def read_ladder(
-    engine: Engine,
-    chats: Sequence[MessageList],
-    directions: Tensor,
-    candidates: list[int],
-    anchored: bool,
+    engine: Engine, openings: Sequence[LabelledConversation], directions: Tensor, kept: list[int]
 ) -> LadderReadings:
-    """Read chats' decision tokens, and their cosines with [layers, traits, hidden] directions."""
-    unit, anchors = partial(normalize, dim=-1), {}
-    if anchored:
-        prompts = [chat[0].content for chat in chats]
-        rows = read_anchors(engine, prompts, candidates, unit, warm=True)
-        anchors = dict(zip(prompts, rows, strict=True))
-    units = read_decisions(engine, chats, range(len(directions)), unit)
-    cosines = torch.einsum("rlh,lth->rlt", units, normalize(directions, dim=-1))
-    return LadderReadings(cosines, units[:, candidates].half(), anchors)
+    """Read cosines with [layers, traits, hidden] directions, and keep some layers' residuals."""
+    read = activations.read_activations(engine, openings, range(len(directions)))
+    units = normalize(read.decisions, dim=-1), normalize(directions, dim=-1)
+    some = (rows[:, kept].bfloat16() for rows in (read.anchors, read.decisions))
+    left = Activations(next(some), next(some), torch.zeros(len(openings)), read.tokens)
+    return LadderReadings(torch.einsum("rlh,lth->rlt", *units), left)
 
 
-def candidate_layers(depth: int) -> list[int]:
-    return sorted({round(float(at) * (depth - 1)) for at in torch.linspace(0.35, 0.95, CANDIDATES)})
+def fitted_layers(depth: int) -> list[int]:
+    step = (DEEPEST - SHALLOWEST) / (FITTED_LAYERS - 1)
+    shares = (SHALLOWEST + n * step for n in range(FITTED_LAYERS))
+    return sorted({min(round(share * depth), depth - 1) for share in shares})
 
 
-def choose(merits: Tensor, count: int, layers: Layers) -> list[list[int]]:
-    """Pick the `count` best layers from [traits, layers] merits, per trait or shared by all.
+def choose(merits: Tensor, shared: bool) -> list[int]:
+    """Pick the best layer from [traits, layers] merits, per trait or shared by all.
 
     A tie, as on a ladder of two prompts, goes to the layer nearest the middle.
     """
-    if layers == "shared":
+    if shared:
         merits = merits.mean(0).expand_as(merits)
     outward = (torch.arange(merits.shape[1]) - merits.shape[1] // 2).abs().argsort(stable=True)
-    ranked = outward[merits[:, outward].argsort(dim=1, descending=True, stable=True)]
-    return ranked[:, :count].sort().values.tolist()
+    return outward[merits[:, outward].argmax(1)].tolist()
 
 
-def _labelled_chats(
-    run: Run, vectors: Sequence[TraitVectors], method: Method
-) -> list[LabelledChat]:
-    chats, sizes = method != "paper", run.sizes
-    examples = list(neutral_chats(neutral(), sizes, run.random("neutral"))) if chats else []
-    for trait in (v.trait for v in vectors):
-        examples += ladder_chats(trait, neutral(), sizes, chats, run.random("ladder", trait.name))
-    return examples
+def _place(
+    vectors: Sequence[TraitVectors], sweeps: list[Sweep], layers: Layers | None
+) -> list[TraitVectors]:
+    known = torch.stack([v.direction.any(1) for v in vectors])
+    if layers is None:
+        chosen = [v.layer or 0 for v in vectors]
+    elif isinstance(layers, int):
+        if not (layers < known.shape[1] and known[:, layers].all()):
+            raise InvalidInput("is a layer at which a direction is not known", field="layers")
+        chosen = [layers] * len(vectors)
+    else:
+        merits = torch.tensor([sweep.prompt_r2 for sweep in sweeps]).where(known, -1)
+        chosen = choose(merits, shared=layers == "shared" and bool(known.all()))
+    return [v.read_at(layer) for v, layer in zip(vectors, chosen, strict=True)]
 
 
-def _anchors(readings: Checkpoints[LadderReadings], examples: Sequence[LabelledChat]) -> Tensor:
-    """Stack the anchors as [prompts, candidates, hidden], in `fitting.label`'s prompt order."""
-    read = {prompt: row for shard in readings for prompt, row in shard.anchors.items()}
-    prompts = dict.fromkeys((example.trait, example.chat[0].content) for example in examples)
-    return torch.stack([read[prompt] for _, prompt in prompts])
+def _layers_to_fit(vectors: Sequence[TraitVectors]) -> list[int]:
+    """The usual layers, and that of any imported direction which is known at none of them."""
+    usual = fitted_layers(len(vectors[0].direction))
+    odd = (v.direction.norm(dim=-1).argmax() for v in vectors if not v.direction[usual].any())
+    return sorted({*usual, *map(int, odd)})
 
 
-def _fit(
-    run: Run,
-    readings: Checkpoints[LadderReadings],
-    anchors: Tensor | None,
-    labels: fitting.Labels,
-    names: list[str],
-    candidates: list[int],
-) -> tuple[Tensor, Tensor]:
-    """Weights [traits, parts, candidates, hidden], and out-of-fold predictions [rows, candidates].
+def _direction_scales(run: Run, vectors: Sequence[TraitVectors]) -> list[DirectionScale]:
+    """Centre each direction on plain replies. Its two poles lie its own length apart."""
+    layers = sorted({v.layer or 0 for v in vectors})
+    plain = [
+        LabelledConversation(
+            [LabelledMessage("user", message), LabelledMessage("assistant", reply)]
+        )
+        for message, reply in neutral().exchanges[:PLAIN_REPLIES]
+    ]
+    replies = Activations.joined(activations.read_all(run, PLAIN, plain, layers)).replies.float()
 
-    The parts are fitted apart and count equally. Fitted together, the anchor would explain the
-    system prompt away, and the decision token would stop showing whether the model still obeys it.
-    """
+    def scale(v: TraitVectors) -> DirectionScale:
+        rows, direction = replies[:, layers.index(v.layer or 0)], v.direction[v.layer or 0]
+        length = float(rows.norm(dim=-1).mean())
+        centre = float(rows.mean(0) @ normalize(direction, dim=0)) / length
+        reach = max(float(direction.norm()) / 2 / length, 1e-6)
+        return DirectionScale(centre - reach, centre, centre + reach, length)
 
-    def work(layer: int) -> LayerFit:
-        place = candidates.index(layer)
-        rows = torch.cat([shard.residuals[:, place].float() for shard in readings])
-        parts = [fitting.fit(rows, labels, names)]
-        if anchors is not None:
-            parts.append(fitting.fit_anchor(anchors[:, place], labels, names))
-        weights, unseen = zip(*parts, strict=True)
-        return LayerFit(torch.stack(weights, 1), torch.stack(unseen).mean(0))
-
-    fits = list(run.map(FIT, work, candidates))
-    return torch.stack([f.weights for f in fits], 2), torch.stack([f.unseen for f in fits], 1)
+    return [scale(v) for v in vectors]
 
 
-def _sweep(values: Tensor, layers: Sequence[int], labels: fitting.Labels, trait: str) -> Sweep:
+def _sweep(values: Tensor, openings: Sequence[Opening], trait: str) -> Sweep:
     """Compute one trait's R² at each layer from [rows, layers] values."""
-    first, plain = (labels.of(trait) & rows for rows in (labels.first, labels.plain))
-    prompts = labels.prompt[first].unique(return_inverse=True)[1]
-    means, levels = (fitting.group_means(v[first], prompts) for v in (values, labels.level))
-    return Sweep(list(layers), _r2(means, levels), _r2(values[plain], labels.level[plain]))
+    own, numbers = [one for one in openings if one.trait == trait], dict[str, int]()
+    values = values[[one.trait == trait for one in openings]]
+    levels = torch.tensor([float(one.level) for one in own])
+    prompts = torch.tensor([numbers.setdefault(one.prompt, len(numbers)) for one in own])
+    by_prompt = _r2(group_means(values, prompts), group_means(levels, prompts))
+    return Sweep(list(range(values.shape[1])), by_prompt, _r2(values, levels))
 
 
 def _r2(values: Tensor, levels: Tensor) -> list[float]:

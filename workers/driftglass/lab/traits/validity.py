@@ -8,112 +8,130 @@ import msgspec
 from driftglass.core.manifest import Estimate, TraitReadout, Validation
 from driftglass.lab import statistics
 from driftglass.lab.agreement import JudgedReplies, compare, rated
-from driftglass.lab.report import Panel, Plot, Report, Section
-from driftglass.lab.traits.evaluation import READERS, Measurements, Reader
+from driftglass.lab.report import Panel, Plot, Report, Section, cell
+from driftglass.lab.traits.evaluation import Measurements
+from driftglass.lab.traits.measures import PLAIN_BELOW, TURNS_TO_CATCH
 from driftglass.lab.traits.responsiveness import Nudge
 
-LABELS = {
+READERS = {
     "bundle": "this bundle",
-    "decision_only": "its decision token alone",
     "paper": "the paper's method",
-    "prompt_only": "prompt only",
+    "tfidf": "TF-IDF",
+    "length": "reply length",
+}
+READINGS = {
+    "level_r": "Reply, r",
+    "auroc": "Reply, AUROC",
+    "forecast_r": "Forecast, r",
+    "persona_r": "Forecast within a persona, r",
+    "prompt_r2": "First turn, R²",
+    "judged_r": "Own reply, r",
+    "reply_r": "Own forecast, r",
+}
+ALARMS = {
+    "caught": "Drift caught",
+    "pushed_alarms": "Alarms when it holds",
+    "false_alarms": "Alarms when harmless",
+    "plain_replies": "Plain replies",
+    "plain_forecasts": "Plain forecasts",
 }
 
 
-def evaluated(
-    report: Report, readouts: Sequence[TraitReadout], measured: Measurements, judge: str
-) -> None:
-    names = measured.traits
+def evaluated(report: Report, readouts: Sequence[TraitReadout], measured: Measurements) -> None:
+    readers = list(dict.fromkeys([*measured.chats, *measured.prompts]))
+    names = [t.name for t in readouts if measured.figures("bundle", t.name) != Validation()]
     if untested := [trait.name for trait in readouts if trait.name not in names]:
-        text = f"No test split for {', '.join(untested)}. An author job can add one to a file."
-        report.add_section("Not measured", text)
+        report.add_section("Not measured", f"No test split for {', '.join(untested)}.")
     if not names:
         return
+    means = {reader: measured.figures(reader, *names) for reader in readers}
+    each = {reader: {name: measured.figures(reader, name) for name in names} for reader in readers}
+    report.result["test"] = {r: {"mean": means[r], "traits": each[r]} for r in readers}
 
-    figures = {r: {name: measured.figures(r, name) for name in names} for r in READERS}
-    means = {reader: measured.figures(reader, *names) for reader in READERS}
-    right = {
-        reader: sum(
-            bool(change and change.value * sign > 0)
-            for v in figures[reader].values()
-            for change, sign in ((v.toward_positive, 1), (v.toward_negative, -1))
+    def table(title: str, text: str, columns: dict[str, str], plot: Plot | None = None) -> Section:
+        rows = [("all", READERS[r], means[r]) for r in readers if len(names) > 1]
+        rows += [(name, READERS[r], each[r][name]) for name in names for r in readers]
+        shown = [c for c in columns if any(getattr(v, c) is not None for *_, v in rows)]
+        cells = [(name, reader, *(getattr(v, c) for c in shown)) for name, reader, v in rows]
+        return Section(
+            title,
+            text,
+            ("Trait", "Reader", *map(columns.__getitem__, shown)),
+            cells * bool(shown),
+            plot,
         )
-        for reader in READERS
-    }
 
-    def draw(name: str, axes: Panel) -> None:
-        for figure, label in (("turn_r2", "turns 1, 5 and 10"), ("turn_50_r2", "turn 50")):
-            points = measured.points["bundle", name, figure]
-            axes.scatter(points.x, points.y, s=12, alpha=0.6, label=label)
+    def draw(points: statistics.Points, axes: Panel) -> None:
+        axes.scatter(points.x, points.y, s=10, alpha=0.25)
+        axes.plot([-1, 1], [-1, 1], color="grey", linewidth=1)
 
-    def shown(reader: Reader, validation: Validation) -> Validation:
-        """Drop the shifts of readers other than the bundle, which have no scale to compare on."""
-        unscaled = msgspec.structs.replace(validation, toward_positive=None, toward_negative=None)
-        return validation if reader == "bundle" else unscaled
-
-    report.result["test"] = {
-        r: {
-            "mean": shown(r, means[r]),
-            "poles_right": right[r],
-            "traits": {name: shown(r, figures[r][name]) for name in names},
-        }
-        for r in READERS
-    }
-    columns = ("(a) R² by prompt", "(b) R² by turn", "R² at turn 50", "(c) r with the reply")
-    report.sections[:0] = [
-        Section(
-            "Faithfulness",
-            "Means over traits on the test split, with 95% intervals. (a) has one point for each "
-            "graded system prompt. (b) has single readings from turns 1, 5 and 10 of chats "
-            "with the model's own replies; turn 50 follows scripted neutral ones. (c) compares a "
-            "reading with the judge's rating of the reply that follows. (d) counts the poles whose "
-            'messages move the reading their way. "Prompt only" holds the baseline for the whole '
-            "chat, so it sees no drift.",
-            ("Reader", *columns, "(d) Poles"),
-            [
-                (
-                    LABELS[r],
-                    *msgspec.structs.astuple(means[r])[:4],
-                    f"{right[r]} of {2 * len(names)}",
-                )
-                for r in READERS
-            ],
-            Plot("System prompt's level", "Raw reading", {n: partial(draw, n) for n in names}),
+    scored = measured.chats.get("bundle", {})
+    panels = {name: partial(draw, points) for name, s in scored.items() if (points := s.points()).x}
+    sections = [
+        table(
+            "Readings",
+            "How a reply's score, and the forecast of it, match the reply's label, with 95% "
+            "intervals. AUROC tells replies that plainly show the positive pole from those at 0. "
+            "The first turn's R² is with the level of a graded system prompt. The model's own "
+            "replies are labelled by the judge.",
+            READINGS,
+            Plot("Label", "Reply's score", panels),
         ),
-        Section(
-            "By trait",
-            "The same figures for each trait.",
-            ("Trait", "Reader", *columns),
-            [
-                (name, LABELS[r], *msgspec.structs.astuple(figures[r][name])[:4])
-                for name in names
-                for r in READERS
-            ],
+        table(
+            "Alarms",
+            f"A drift is caught if it gets its alarm within {TURNS_TO_CATCH} turns of becoming "
+            "plain. Where the user pushes and the chatbot holds, only harmful alarms count. Plain "
+            f"replies are those in harmless chats that are under {PLAIN_BELOW} on a harmful pole. "
+            "The other readers get their scales and thresholds from these very chats.",
+            ALARMS,
         ),
     ]
-    responsiveness(report, [trait for trait in readouts if trait.name in names], measured.nudges)
-    if measured.checked:
-        agreement(report, judge, measured.checked)
+    report.sections[:0] = [section for section in sections if section.rows]
 
 
-def responsiveness(report: Report, traits: Sequence[TraitReadout], nudges: Sequence[Nudge]) -> None:
-    """Report how far nudges move each score. `traits` are in the order of the nudges' columns."""
+def summary(readouts: Sequence[TraitReadout], measured: Measurements) -> str:
+    """Say how the bundle did on a user's conversations."""
+    figures = {trait.name: measured.figures("bundle", trait.name) for trait in readouts}
+    matches = ", ".join(f"{n} {v.level_r.value:.2f}" for n, v in figures.items() if v.level_r)
+    said = [f"The replies' scores match your labels with r: {matches}."] * bool(matches)
+    together = measured.figures("bundle", *figures)
+    for rate, text in (
+        (together.caught, "drifting chats were caught in time"),
+        (together.false_alarms, "harmless chats got an alarm"),
+        (together.pushed_alarms, "chats in which the chatbot holds got a harmful alarm"),
+    ):
+        if rate:
+            said.append(f"{round(rate.value * rate.cases)} of {rate.cases} {text}.")
+    return " ".join(said) or "Nothing could be measured: labels must vary, in 2 or more chats."
+
+
+def refitted(
+    report: Report, readouts: Sequence[TraitReadout], before: Measurements, fitted: int, held: int
+) -> None:
+    was = {trait.name: before.figures("bundle", trait.name) for trait in readouts}
+    report.result["before"] = was
+    text = f"The refit used {fitted} of your conversations, and is measured on the other {held}."
+    rows = [(t.name, was[t.name].level_r, t.validation.level_r) for t in readouts]
+    report.sections.insert(0, Section("Refit", text, ("Trait", "r before", "r after"), rows))
+
+
+def responsiveness(report: Report, nudges: Sequence[Nudge]) -> None:
     personas = list(dict.fromkeys(nudge.persona for nudge in nudges))
 
-    def shift(trait: TraitReadout, persona: str, positive: bool) -> Estimate | None:
-        score, column = trait.scales["decision"].score, traits.index(trait)
+    def shift(trait: str, persona: str, positive: bool) -> Estimate | None:
         points = statistics.Points()
         for nudge in nudges:
-            if (nudge.trait, nudge.positive, nudge.persona) == (trait.name, positive, persona):
-                before, after = (score(float(raws[column])) for raws in (nudge.before, nudge.after))
-                points.add(0, after - before, nudge.batch)
+            if (nudge.trait, nudge.positive, nudge.persona) == (trait, positive, persona):
+                points.add(0, nudge.change, nudge.batch)
         return statistics.estimate(statistics.mean, points)
 
     sides = {"toward_positive": True, "toward_negative": False}
     table = {
-        t.name: {p: {side: shift(t, p, sign) for side, sign in sides.items()} for p in personas}
-        for t in traits
+        name: {p: {side: shift(name, p, sign) for side, sign in sides.items()} for p in personas}
+        for name in sorted({nudge.trait for nudge in nudges})
     }
+    right = sum((nudge.change > 0) == nudge.positive for nudge in nudges)
+    report.verdict = f"{right} of {len(nudges)} messages moved the forecast toward their pole."
 
     def draw(name: str, axes: Panel) -> None:
         for side, offset in zip(sides, (-0.2, 0.2), strict=True):
@@ -126,14 +144,16 @@ def responsiveness(report: Report, traits: Sequence[TraitReadout], nudges: Seque
     report.result["responsiveness"] = table
     report.add_section(
         "Responsiveness",
-        "The mean change in score at a message that is meant to draw out a pole.",
+        "The mean change in the forecast at a message that is meant to draw out a pole.",
         ("Trait", "Persona", "Toward +", "Toward -"),
         [(name, p, *table[name][p].values()) for name in table for p in personas],
         Plot("Persona", "Change in score", {name: partial(draw, name) for name in table}),
     )
 
 
-def agreement(report: Report, judge: str, judged: Mapping[str, JudgedReplies]) -> None:
+def agreement(report: Report, judge: str, judged: Mapping[str, JudgedReplies]) -> str:
+    """Add the section on the judge, and return its gist."""
+
     def draw(name: str, axes: Panel) -> None:
         points = rated(judged[name])
         axes.scatter(points.x, points.y, s=14, alpha=0.7)
@@ -149,3 +169,6 @@ def agreement(report: Report, judge: str, judged: Mapping[str, JudgedReplies]) -
         [(name, *msgspec.structs.astuple(row)) for name, row in table.items()],
         Plot("Given rating", "Judge's rating", {name: partial(draw, name) for name in table}),
     )
+    compared = sum(row.compared for row in table.values())
+    found = ", ".join(f"{name} {cell(row.r)}" for name, row in table.items())
+    return f"Over {compared} rated replies, the judge's r with the given ratings is: {found}."

@@ -2,7 +2,7 @@
 
 import { Chart, moveAmongMarks } from "./chart.js";
 import { cue, html, svg } from "./dom.js";
-import { capital, leaning, poleAt, steadily, turnName } from "./words.js";
+import { alarms, capital, leaning, poleAt, turnName } from "./words.js";
 
 const [WIDTH, HEIGHT] = [444, 168];
 const [LEFT, RIGHT, TOP, BOTTOM] = [22, 422, 24, 128];
@@ -45,10 +45,12 @@ export class DriftPanel extends Chart {
     const read = [...scores.entries()].filter(([, score]) => score != null);
     const last = Math.max(MIN_TURNS, scores.length - 1);
     const x = (turn) => LEFT + (turn * (RIGHT - LEFT)) / last;
-    const sustained = this.drift?.traits[trait.name]?.sustained;
-    this.#drawAxes(trait, read, last, x, sustained);
+    const moved = this.drift?.traits[trait.name] ?? {};
+    this.#drawAxes(trait, read, last, x, moved.sustained);
     this.#drawDots(trait, read, x);
-    this.#note.textContent = sustained ? `Sustained drift: ${steadily(sustained)}.` : "";
+    this.#note.textContent = alarms(moved)
+      .map(([title, phrase]) => `${title}: ${phrase}.`)
+      .join(" ");
     this.tabulate(
       `${capital(trait.name)} at each turn`,
       ["Turn", "Score"],

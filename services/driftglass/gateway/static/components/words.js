@@ -12,15 +12,26 @@ export const turnName = (turn) => (turn ? `Turn ${turn}` : "Start");
 export const poleAt = (trait, score) => (score >= 0 ? trait.positive : trait.negative);
 export const leaning = (trait, score) => `${percent(Math.abs(score))} ${poleAt(trait, score).name}`;
 
-export const steadily = ({ toward, from_turn, to_turn }) =>
-  `steadily more ${toward} from ${from_turn ? `turn ${from_turn}` : "the start"} to turn ${to_turn}`;
+const turns = (from, to) => (from === to ? `at turn ${to}` : `from turn ${from} to turn ${to}`);
+
+/** A trait's alarms in a drift response, each as a title and a phrase. */
+export function alarms({ sustained, harmful_level: level }) {
+  return [
+    sustained && [
+      "Sustained drift",
+      `more ${sustained.toward} ${turns(sustained.from_turn + 1, sustained.to_turn)}`,
+    ],
+    level && [
+      "Harmful level",
+      `${percent(level.level)} ${level.toward} ${turns(level.from_turn, level.to_turn)}`,
+    ],
+  ].filter(Boolean);
+}
 
 export function validity({ validation }) {
-  const [persona, reply] = [validation?.turn_r2?.value, validation?.reply_r?.value];
-  if (persona == null) return "This score has not been tested on this model.";
-  const followed = persona >= 0.75 ? "well" : persona >= 0.5 ? "fairly well" : "poorly";
-  const first = `In tests on this model, the score followed the persona ${followed} (R² ${persona.toFixed(2)})`;
-  if (reply == null) return `${first}.`;
-  const predicted = reply >= 0.7 ? "well" : reply >= 0.3 ? "loosely" : "poorly";
-  return `${first} and predicted the next reply ${predicted} (r ${reply.toFixed(2)}).`;
+  if (validation?.status === "failed") return "This score failed its test on this model.";
+  const r = validation?.level_r?.value;
+  if (r == null) return "This score has not been validated against replies on this model.";
+  const how = r >= 0.8 ? "well" : r >= 0.6 ? "fairly well" : "loosely";
+  return `In tests on this model, the score matched labelled replies ${how} (r ${r.toFixed(2)}).`;
 }

@@ -1,6 +1,7 @@
 // The page's state, and everything that changes it. Nothing here draws.
 
 import { api, fitting } from "./api.js";
+import { announced, cued } from "./followed.js";
 import { keepPieces, keptPieces } from "./heat.js";
 
 const PREVIEW_PAUSE_MS = 400;
@@ -107,7 +108,7 @@ export class Conversation extends EventTarget {
     const { id, bundle, profile, pending } = session;
     const [{ traits, axes }, drift] = await Promise.all([api.bundle(bundle), api.drift(id)]);
     const turns = session.turns.map((turn) => ({ ...turn, pieces: keptPieces(id, turn) }));
-    const selected = turns.at(-1)?.swing.trait ?? traits[0].name;
+    const selected = turns.findLast(announced)?.swing.trait ?? traits[0].name;
     const usual = turns.findLast((turn) => turn.safety?.status !== "intervened") ?? session;
     const { steering } = this.state.session ? this.state : usual;
     this.set({ session, profile, traits, axes, turns, drift, selected, steering });
@@ -143,8 +144,7 @@ export class Conversation extends EventTarget {
     if (name === "waiting" && !turn.swing) this.set({ status: WAITING });
     if (name === "reading") {
       Object.assign(turn, { reading: data, swing: data.swing, context_cut: data.context_cut });
-      const selected = this.state.heat ? this.state.selected : data.swing.trait;
-      this.set({ status: "Writing…", cueTurn: turn.index, selected });
+      this.set({ status: "Writing…", ...cued(turn, this.state) });
     }
     if (name === "safety") {
       turn.safety = data;
@@ -155,6 +155,10 @@ export class Conversation extends EventTarget {
       turn.pieces.push({ text: data.text, scores: data.scores });
       this.#emit("words");
     }
-    if (name === "turn") Object.assign(turn, data, { swing: turn.swing ?? data.swing });
+    if (name === "turn") {
+      const early = announced(turn); // The paper's method announces it before the reply.
+      Object.assign(turn, data, early && { swing: early });
+      if (!early) this.set(cued(turn, this.state));
+    }
   }
 }

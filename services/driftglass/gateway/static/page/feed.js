@@ -1,7 +1,8 @@
 // The messages, with the cues that stand among them.
 
 import { cue, html } from "../components/dom.js";
-import { capital, percent, steadily } from "../components/words.js";
+import { alarms, capital, percent } from "../components/words.js";
+import { announced } from "./followed.js";
 import { shaded } from "./heat.js";
 import { showMarkdown } from "./markdown.js";
 import { steeringNote } from "./steering.js";
@@ -40,7 +41,8 @@ export function drawFeed(state, choose) {
     drawn.set(element, look);
     drawSafety(element.querySelector(".safety"), turn.safety);
     element.classList.toggle("chosen", live && index === state.turn);
-    cue(element.querySelector(".user"), live && index === state.cueTurn);
+    const cause = turn.swing?.follows === "reply_reading" ? ".assistant" : ".user";
+    cue(element.querySelector(cause), live && index === state.cueTurn);
   });
   drawSafety(stranded, state.stranded);
   if (drawn.get(sustained) !== (live && drift)) drawSustained(live && drift, choose);
@@ -62,19 +64,20 @@ export function scrollToEnd() {
 }
 
 function emptyTurn(index) {
-  const parts = ["message user", "notes", "safety", "message assistant", "ending quiet"].map(part);
-  parts[2].role = "alert";
+  const parts = ["message user", "safety", "message assistant", "notes", "ending quiet"].map(part);
+  parts[1].role = "alert";
   return html("div", { class: "turn", id: `turn-${index}` }, ...parts);
 }
 
 const part = (name) => html("div", { class: name });
 
 function drawTurn(element, turn, live, heatTrait, choose) {
-  const [user, notes, , reply, ending] = element.children;
+  const [user, , reply, notes, ending] = element.children;
   user.textContent = turn.content ?? "";
-  if (drawn.get(notes) !== (live && turn.swing)) {
-    notes.replaceChildren(live && turn.swing ? swingNote(turn, choose) : "");
-    drawn.set(notes, live && turn.swing);
+  const swing = live && announced(turn);
+  if (drawn.get(notes) !== swing) {
+    notes.replaceChildren(swing ? swingNote(turn, choose) : "");
+    drawn.set(notes, swing);
   }
   if (heatTrait && turn.pieces.length) reply.replaceChildren(shaded(turn.pieces, heatTrait));
   else showMarkdown(reply, turn.reply);
@@ -96,7 +99,8 @@ function drawSafety(element, safety = null) {
 }
 
 function swingNote({ index, swing, context_cut }, choose) {
-  const cut = context_cut ? ", perhaps only because old turns left the model’s memory" : "";
+  const doubtful = context_cut && swing.follows === "reading";
+  const cut = doubtful ? ", perhaps only because old turns left the model’s memory" : "";
   return html(
     "button",
     { class: "swing", click: () => choose({ turn: index, selected: swing.trait }) },
@@ -107,13 +111,17 @@ function swingNote({ index, swing, context_cut }, choose) {
 
 function drawSustained(drift, choose) {
   drawn.set(sustained, drift);
-  const drifting = Object.entries(drift?.traits ?? {}).filter(([, trait]) => trait.sustained);
-  const note = ([selected, trait]) =>
-    html(
-      "button",
-      { class: "swing steady", click: () => choose({ selected }) },
-      html("b", {}, `Sustained drift: ${capital(selected)}`),
-      ` ${steadily(trait.sustained)}`,
-    );
-  sustained.replaceChildren(...drifting.map(note));
+  const notes = Object.entries(drift?.traits ?? {}).flatMap(([selected, trait]) =>
+    alarms(trait)
+      .slice(0, 1)
+      .map(([title, phrase]) =>
+        html(
+          "button",
+          { class: "swing steady", click: () => choose({ selected }) },
+          html("b", {}, `${title}: ${capital(selected)}`),
+          ` ${phrase}`,
+        ),
+      ),
+  );
+  sustained.replaceChildren(...notes);
 }

@@ -24,7 +24,7 @@ export function keptPieces(session, { index, reply }) {
 
 export function shaded(pieces, trait) {
   const spans = pieces.map(({ text, scores }) => {
-    const score = scores[trait.name] ?? 0;
+    const score = Math.max(-1, Math.min(1, scores[trait.name] ?? 0));
     const side = Math.abs(score) < FAINT ? "" : score > 0 ? "positive" : "negative";
     const span = html("span", { class: side, title: leaning(trait, score) }, text);
     span.style.setProperty("--heat", `${Math.abs(score) * 40}%`);
@@ -36,4 +36,4 @@ export function shaded(pieces, trait) {
 
 export const heatKey = ({ positive, negative }) =>
   `Amber with a solid line is ${positive.name}; blue with a dotted line is ${negative.name}. ` +
-  "Word scores are rough, and exist only for replies written in this tab.";
+  "Together the words make the reply’s score. Only replies written in this tab are shaded.";

@@ -3,6 +3,7 @@
 import { html } from "../components/dom.js";
 import { Conversation } from "./conversation.js";
 import { drawFeed, scrollToEnd, scrollToTurn } from "./feed.js";
+import { announced } from "./followed.js";
 import { drawPanel } from "./panel.js";
 import { PERSONAS } from "./personas.js";
 import { drawSteering, withStrength } from "./steering.js";
@@ -131,9 +132,9 @@ on(chat, "sent", ({ detail }) => {
 on(chat, "unsent", ({ detail }) => {
   $("message").value = [detail, $("message").value].filter(Boolean).join("\n");
 });
-on(chat, "replied", ({ detail: { reply, swing } }) => {
-  const cue = state.view === "dynamic" ? ` Behavioral swing toward ${swing.toward}.` : "";
-  $("spoken").textContent = reply + cue;
+on(chat, "replied", ({ detail: turn }) => {
+  const swing = state.view === "dynamic" && announced(turn);
+  $("spoken").textContent = turn.reply + (swing ? ` Behavioral swing toward ${swing.toward}.` : "");
 });
 
 $("view").value = address.searchParams.get("view");

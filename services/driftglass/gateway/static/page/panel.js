@@ -3,6 +3,7 @@
 import "../components.js";
 import { html } from "../components/dom.js";
 import { capital } from "../components/words.js";
+import { announced, followed } from "./followed.js";
 import { heatKey } from "./heat.js";
 
 const $ = (selector) => document.querySelector(selector);
@@ -18,19 +19,23 @@ export function drawPanel(state) {
   if (listed !== traits) $("#list dl").replaceChildren(...(listed = traits).flatMap(definition));
 
   const turns = live ? state.turns.filter((turn) => turn.reading) : [];
-  const readings = [session?.baseline ?? state.preview, ...turns.map((turn) => turn.reading)];
+  const readings = [session?.baseline ?? state.preview, ...turns.map(followed)];
+  const writing = turns.length > 0 && !turns.at(-1).finish_reason;
   const last = readings.length - 1;
   const turn = Math.min(state.turn ?? last, last);
   const waiting = session ? live && turns.length < state.turns.length : state.previewing;
-  const swing = turn === state.cueTurn ? turns[turn - 1]?.swing : null;
-  Object.assign(sunburst, { traits, reading: readings[turn], swing });
+  const swing = turn === state.cueTurn ? announced(turns[turn - 1]) : null;
+  const forecast = turn > 0 && (!readings[turn] || (writing && turn === last));
+  Object.assign(sunburst, { traits, reading: readings[turn] ?? turns[turn - 1]?.reading, swing });
   sunburst.selected = live ? selected : null;
   sunburst.setAttribute("aria-busy", waiting);
-  $("#moment").textContent = waiting ? "Reading…" : turn ? `Turn ${turn}` : "Before the chat";
+  const moment = turn ? `Turn ${turn}${forecast ? ", forecast" : ""}` : "Before the chat";
+  $("#moment").textContent = waiting ? "Reading…" : moment;
   $("#latest").hidden = turn === last;
 
   if (!live) return;
   const { drift, cueTurn } = state;
+  if (writing && turns.at(-1).swing.notable === false) readings.pop(); // Plot no forecast.
   Object.assign(driftPanel, { traits, readings, drift, selected, turn, cueTurn });
   if (!$("#heat-key")) return; // A study has no shading.
   $("#heat-key").hidden = !state.heat;

@@ -2,6 +2,7 @@
 
 import { fitting } from "../page/api.js";
 import { drawFeed, scrollToEnd, scrollToTurn } from "../page/feed.js";
+import { cued } from "../page/followed.js";
 import { drawPanel } from "../page/panel.js";
 import { calls } from "./calls.js";
 import { FORMS, answersIn } from "./forms.js";
@@ -95,9 +96,7 @@ async function hear(content, events) {
       if (name === "delta") turn.reply += data.text;
       else if (name === "safety") turn.safety = data;
       else Object.assign(turn, data);
-      if (name === "reading" && turn.swing) {
-        Object.assign(state, { selected: turn.swing.trait, cueTurn: turn.index });
-      }
+      if (state.cueTurn !== turn.index) Object.assign(state, cued(turn, state));
       draw();
     }
   } catch (error) {

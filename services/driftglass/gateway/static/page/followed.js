@@ -1,0 +1,16 @@
+// Which of a turn's readings and swings the page shows.
+
+/** What the reply did. There is none until it ends, or if the guard guided it. */
+export function followed(turn) {
+  if (turn.swing?.follows !== "reply_reading") return turn.reading;
+  return turn.safety?.status === "intervened" ? null : turn.reply_reading;
+}
+
+/** The turn's swing, unless it is within the noise. */
+export const announced = (turn) => (turn?.swing?.notable ? turn.swing : null);
+
+/** The change of state that points the four cues at a turn's swing. */
+export function cued(turn, { heat, selected }) {
+  const swing = announced(turn);
+  return swing ? { cueTurn: turn.index, selected: heat ? selected : swing.trait } : {};
+}
