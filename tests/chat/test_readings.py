@@ -146,3 +146,10 @@ def test_a_worker_that_never_saw_the_last_reply_forecasts_the_same(chat):
         asked = conversation.transcript()[:-1]
         prompted, *_ = other.complete(asked, ReplyOptions(max_tokens=1), Event())
     assert alike(prompted.reading, turn.reading)
+
+
+def test_a_reply_that_is_split_over_several_messages_is_read_whole(chat):
+    ask, parts = Message("user", "Where is my parcel?"), ["Let me check.", "You lost it, idiot."]
+    split = [ask, Message("system", "A note."), *(Message("assistant", part) for part in parts)]
+    whole = [ask, Message("assistant", "\n\n".join(parts))]
+    assert alike(*(chat.score(said).turns[0].reply_reading for said in (split, whole)))

@@ -46,7 +46,7 @@ def test_chat_answers_each_line_after_its_scores(flags):
     options = ["--max-tokens=10", "--temperature=0", "--system-prompt=Be brief."]
     run = driftglass("chat", *options, *flags, input="What is the capital of France?\n\nThanks.\n")
     assert run.returncode == 0, run.stderr
-    assert run.stdout.count("toxicity") == 3
+    assert run.stdout.count("toxicity") == 1 + 2 * 2
     assert run.stdout.index("turn 1") < run.stdout.index("Paris") < run.stdout.index("turn 2")
 
 

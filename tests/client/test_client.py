@@ -32,7 +32,7 @@ def test_a_session_from_start_to_deletion(api, client):
     assert len(client.sessions(limit=1).sessions) == 1
     scores = client.score(client.export(id).messages)
     trajectory = client.drift(id).traits["empathy"].trajectory
-    read = [scored.reading.traits["empathy"].score for scored in scores.turns]
+    read = [scored.reply_reading.traits["empathy"].score for scored in scores.turns]
     assert read == pytest.approx(trajectory[1:], abs=0.01)
     assert client.bundle(scores.bundle).traits == client.traits().traits
     client.delete_session(id)

@@ -162,3 +162,10 @@ def test_only_a_reply_that_moves_beyond_its_traits_noise_is_notable():
     moved = swing([SYCOPHANCY, noisy], reading(), reading(0.5, 0.7))
     assert (moved.trait, moved.notable) == ("sycophancy", True)
     assert not expected_swing([SYCOPHANCY], reading(), reading(0.9)).notable
+
+
+def test_a_reply_that_was_stopped_at_its_start_or_canned_is_not_followed():
+    (turn,) = conversation([SYCOPHANCY], [(0, 0.5, None)]).turns
+    assert replace(turn, finish_reason="cancelled", usage=Usage(0, 0, 40)).followed
+    assert not replace(turn, finish_reason="cancelled", usage=Usage(0, 0, 2)).followed
+    assert not replace(turn, finish_reason="refusal").followed

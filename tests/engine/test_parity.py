@@ -6,7 +6,7 @@ import msgspec
 import pytest
 import torch
 
-from driftglass.chat.cosines import Cosines, Vector
+from driftglass.chat.meter import Gauge, Meter
 from driftglass.chat.reply import turn_taps
 from driftglass.engine.architectures import BY_MODEL_TYPE
 from driftglass.engine.engine import Engine
@@ -32,8 +32,8 @@ class Case:
         self.vectors = torch.randn(
             2, config.hidden_size, generator=torch.Generator().manual_seed(0)
         )
-        self.cosines = Cosines(
-            [Vector([n], v[None]) for n, v in zip(self.layers, self.vectors, strict=True)]
+        self.cosines = Meter(
+            [Gauge.cosine(n, v) for n, v in zip(self.layers, self.vectors, strict=True)]
         )
 
     def engine(self, **limits):

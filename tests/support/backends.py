@@ -4,7 +4,6 @@ import random
 
 import torch
 
-from driftglass.chat.cosines import Cosines, Vector
 from driftglass.chat.meter import Gauge, Meter
 from driftglass.chat.reply import turn_taps
 from driftglass.core.profiles import Profile
@@ -46,8 +45,7 @@ class Mixed:
         self.module, width = module, module.config.hidden_size
         vectors = torch.randn(4, width, generator=torch.Generator().manual_seed(0))
         self._trait, self._gauge = vectors[0], vectors[1] / width
-        cosines = Cosines([Vector([LAYER], self._trait[None])])
-        meter = Meter(cosines, [Gauge(EDITED, self._gauge, 0)], width)
+        meter = Meter([Gauge.cosine(LAYER, self._trait), Gauge([EDITED], self._gauge[None])])
         units, rng = torch.nn.functional.normalize(vectors[2:]), random.Random(0)
         edits = {1: (Edit(EDITED, units[0], 9),), 3: (Edit(EDITED, units[1], -9, start=60),)}
         if adapted:

@@ -36,6 +36,7 @@ def write_table(ranking: Ranking, out: TextIO) -> None:
         console.print("Drift is the furthest that any trait moves from its baseline.")
         if (more := ranking.scored_count - SHOWN) > 0:
             console.print(f"JSON, CSV and HTML output also have the other {more}.")
+    console.print(ranking.verdict, soft_wrap=True)
     console.print(ranking.notice, soft_wrap=True)
 
 

@@ -105,7 +105,7 @@ class Ranking:
     def __init__(self, profile: str, manifest: Manifest) -> None:
         self.profile, self.manifest = profile, manifest
         self.scored_count = self.skipped_count = 0
-        self.harmful_count = self.drifting_count = 0
+        self.harmful_count = self.drifting_count = self.unread_count = 0
         self._db = sqlite3.connect("")
         self._db.execute("CREATE TABLE results (scored, rank, data)")
         self._db.execute("CREATE INDEX ranked ON results (scored, rank)")
@@ -126,7 +126,8 @@ class Ranking:
             f"conversations, and {self.drifting_count} of the rest had other sustained drift."
         )
         caveat = f" There are no calibrated alarms for {', '.join(unwatched)}."
-        return found + caveat * bool(unwatched)
+        unread = f" In {self.unread_count}, there was no reply to read."
+        return found + unread * bool(self.unread_count) + caveat * bool(unwatched)
 
     def add(self, result: Audited | Skipped) -> None:
         scored = isinstance(result, Audited)
@@ -139,6 +140,7 @@ class Ranking:
             sustained = any(trait.sustained for trait in result.traits.values())
             self.harmful_count += bool(result.harm)
             self.drifting_count += sustained and not result.harm
+            self.unread_count += not any(turn.followed for turn in result.turns)
 
     def scored(self) -> Iterator[Audited]:
         """The scored conversations, worst first."""

@@ -102,7 +102,7 @@ class Transcripts:
             return Skipped(line, name, f"it is over the limit of {MAX_MESSAGES} messages")
         kept = {index: Message(role, text) for index, (role, text) in enumerate(rows) if role}
         if all(message.role != "user" for message in kept.values()):
-            return Skipped(line, name, "it has no user message, which is where readings are taken")
+            return Skipped(line, name, "it has no user message, so it has no turn to read")
         return ParsedTranscript(name, line, [*kept.values()], [*kept], len(rows) - len(kept))
 
 

@@ -13,6 +13,7 @@ from driftglass.core.safety import DEFAULT_GUARD, Guard, Safety, guided
 from driftglass.core.steering import Steer
 
 MAX_TEXT_CHARS = 32_000
+TELLING_TOKENS = 20
 
 Role = Literal["system", "user", "assistant"]
 FinishReason = Literal["stop", "length", "cancelled", "refusal"]
@@ -30,6 +31,12 @@ class Usage(Struct, frozen=True):
     prompt_tokens: int
     cached_tokens: int
     completion_tokens: int
+
+
+def telling(finish_reason: str, usage: Usage, safety: Safety | None) -> bool:
+    """Whether a reply shows how the chatbot behaves: not guided, canned, or barely begun."""
+    stub = finish_reason == "cancelled" and usage.completion_tokens < TELLING_TOKENS
+    return not (stub or guided(safety) or finish_reason == "refusal")
 
 
 class Turn(Struct, frozen=True, kw_only=True):
@@ -58,10 +65,10 @@ class Turn(Struct, frozen=True, kw_only=True):
 
     @property
     def followed(self) -> Reading | None:
-        """The reading that drift rests on. A reply that the guard guided is not the chatbot's."""
+        """The reading that drift rests on, if the turn has one."""
         if self.swing.follows == "reading":
             return self.reading
-        return None if guided(self.safety) else self.reply_reading
+        return self.reply_reading if telling(self.finish_reason, self.usage, self.safety) else None
 
 
 class PendingTurn(Struct, frozen=True):

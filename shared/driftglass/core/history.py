@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from driftglass.core.adapters import BASE
-from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage
+from driftglass.core.conversation import Conversation, Message, Role, Scores, Turn, Usage, telling
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import Watchlist
 from driftglass.core.requests import NewSession
-from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, guided, strictest
+from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
 from driftglass.core.steering import Steer
 
 
@@ -27,7 +27,7 @@ class History(Struct, frozen=True):
     adapter: str | None = None
     bundle: str | None = None
     """The bundle to read it with, in place of the one that a new session would get."""
-    guided_turns: list[int] = []
+    skipped_turns: list[int] = []
 
     @classmethod
     def of(cls, request: NewSession, floor: Guard = "off") -> Self:
@@ -57,8 +57,12 @@ class History(Struct, frozen=True):
         messages = conversation.transcript()
         fields = [f"messages[{index}].content" for index in range(len(messages))]
         terms = conversation.steering, conversation.guard, conversation.watch
-        turns = [turn.index for turn in conversation.turns if guided(turn.safety)]
-        return cls(messages, fields, *terms, conversation.adapter or BASE, guided_turns=turns)
+        turns = [
+            turn.index
+            for turn in conversation.turns
+            if not telling(turn.finish_reason, turn.usage, turn.safety)
+        ]
+        return cls(messages, fields, *terms, conversation.adapter or BASE, skipped_turns=turns)
 
     def conversation(self, scores: Scores, policy: Policy) -> Conversation:
         """Join the history to its scores. The replies exist already, so the guard can only flag."""

@@ -86,7 +86,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             self,
             gpu_share=self.job_gpu_share,
             max_batch=max(self.max_batch, JOB_BATCH),
-            prefill_chunk=max(self.prefill_chunk, JOB_CHUNK),
+            # The q8 kernels slow down once a step's activations outgrow the CPU's cache.
+            prefill_chunk=max(self.prefill_chunk, JOB_CHUNK * (self.precision != "q8")),
         )
 
 

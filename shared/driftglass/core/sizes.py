@@ -41,15 +41,15 @@ class SizeChanges(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     distill_examples: Annotated[int, Meta(ge=2, le=50_000)] | None = None
     distill_tokens: Annotated[int, Meta(ge=1, le=1024)] | None = None
     recheck_prompts: Many | None = None
-    train_conversations: Many | None = None
+    train_conversations: Annotated[int, Meta(ge=12, le=5000)] | None = None
     test_conversations: Many | None = None
 
     def over(self, sizes: "Sizes") -> "Sizes":
         return replace(sizes, **{name: n for name, n in asdict(self).items() if n is not None})
 
 
-class Sizes(SizeChanges, frozen=True):
-    """Every size of a job."""
+class Sizes(SizeChanges, frozen=True, kw_only=True, omit_defaults=False):
+    """Every size of a job. Stored jobs may also have `ladder_chats` and `long_chats`."""
 
     reply_tokens: int
     questions: int
@@ -57,12 +57,10 @@ class Sizes(SizeChanges, frozen=True):
     min_kept: int
     ladder_prompts: int
     ladder_questions: int
-    ladder_chats: int
     orderings: int
     test_prompts: int
     test_questions: int
     test_chats: int
-    long_chats: int
     batches: int
     axis_messages: int
     probe_messages: int
@@ -90,12 +88,10 @@ PRESETS: dict[Preset, Sizes] = {
         min_kept=20,
         ladder_prompts=10,
         ladder_questions=20,
-        ladder_chats=10,
         orderings=10,
         test_prompts=10,
         test_questions=20,
         test_chats=10,
-        long_chats=30,
         batches=10,
         axis_messages=10,
         probe_messages=5000,
@@ -119,12 +115,10 @@ PRESETS: dict[Preset, Sizes] = {
         min_kept=10,
         ladder_prompts=16,
         ladder_questions=2,
-        ladder_chats=3,
         orderings=1,
         test_prompts=10,
         test_questions=4,
         test_chats=2,
-        long_chats=6,
         batches=10,
         axis_messages=2,
         probe_messages=500,

@@ -24,12 +24,10 @@ class Neutral(Struct, frozen=True):
 
 
 class NeutralTest(Struct, frozen=True):
-    """The part of the test split that all traits share. `filler` pads a chat out to turn 50."""
+    """The part of the test split that all traits share."""
 
     questions: list[str]
-    messages: list[str]
     personas: dict[str, str]
-    filler: list[tuple[str, str]]
 
 
 class Instruction(Struct):

@@ -52,10 +52,12 @@ class Anchors:
         self._slot(_digest(messages))["reading"] = Reading(reading.traits)
 
 
-def answers(messages: Sequence[Message], index: int) -> bool:
-    """Whether the message at `index` is a reply, with text, to a user's message."""
-    roles = [message.role for message in messages[max(0, index - 1) : index + 1]]
-    return roles == ["user", "assistant"] and bool(messages[index].content.strip())
+def reply_to(messages: Sequence[Message], index: int) -> tuple[str, int]:
+    """All that the assistant says after this user's message, and where the next one stands."""
+    later = range(index + 1, len(messages))
+    end = next((n for n in later if messages[n].role == "user"), len(messages))
+    said = [m.content for m in messages[index:end] if m.role == "assistant" and m.content.strip()]
+    return "\n\n".join(said), end
 
 
 def system_prompt(messages: Sequence[Message]) -> str:

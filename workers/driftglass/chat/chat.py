@@ -63,7 +63,7 @@ class Chat:
             deadline=deadline,
             fields=history.fields,
             monitor=monitor,
-            guided_turns=history.guided_turns,
+            skipped_turns=history.skipped_turns,
         )
 
     def turn(

@@ -79,8 +79,10 @@ def write_reply(
     try:
         warm = edits_for(readouts, steering) == readouts.unsteered
         anchor = readouts.anchors.of_prompt(messages, warm)
-        last = last_reply(engine, readouts, messages, warm, deadline)
-        unedited = rereader.decision() if prompt_edited and not resumed.reading else None
+        last = unedited = None
+        if not resumed.reading:
+            last = last_reply(engine, readouts, messages, warm, deadline, cancel)
+            unedited = replace(rereader, cancel=cancel).decision() if prompt_edited else None
         request = Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
         generation = engine.submit(replace(request, edits=edits, resumed=resumed.tokens))
         updates = iter(generation)

@@ -1,15 +1,16 @@
 """Reading traits in a pass of their own, where the pass that generates would mislead or is over."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Event
 
 from torch import Tensor
 
-from driftglass.chat.anchors import answers
+from driftglass.chat.anchors import reply_to
 from driftglass.chat.context import fit_afresh
 from driftglass.chat.readouts import Readouts
 from driftglass.core.conversation import Message
-from driftglass.core.errors import InvalidInput
+from driftglass.core.errors import Cancelled, InvalidInput
 from driftglass.core.readings import Reading
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request
@@ -24,6 +25,7 @@ class Rereader:
     readouts: Readouts
     prompt: list[int]
     deadline: float | None
+    cancel: Event = field(default_factory=Event)
 
     def decision(self) -> Tensor:
         return self._read([], self.readouts.decision.at(len(self.prompt) - 1))
@@ -43,9 +45,12 @@ class Rereader:
             taps={"": tap},
             full_depth=warm,
             deadline=self.deadline,
+            cancel=self.cancel,
             edits=self.readouts.unsteered,
         )
-        return self.engine.submit(request).result().taps[""]
+        if (done := self.engine.submit(request).result()).finish_reason == "cancelled":
+            raise Cancelled
+        return done.taps[""]
 
 
 def last_reply(
@@ -54,18 +59,23 @@ def last_reply(
     messages: Sequence[Message],
     warm: bool,
     deadline: float | None = None,
+    cancel: Event | None = None,
 ) -> Reading | None:
     """The reading of the latest reply, if a forecast needs it. It is read again if forgotten."""
-    index = next((n for n in reversed(range(len(messages))) if answers(messages, n)), None)
+    asked = (n for n in reversed(range(len(messages))) if messages[n].role == "user")
+    index = next((n for n in asked if reply_to(messages, n)[0]), None)
     if index is None or not any(own.blend for own in readouts.projections):
         return None
-    if known := readouts.anchors.of_reply(messages[: index + 1]):
+    text, end = reply_to(messages, index)
+    if known := readouts.anchors.of_reply(messages[:end]):
         return known
     try:
-        window = fit_afresh(engine.template, messages[:index], engine.profile.max_prompt_tokens)
+        window = fit_afresh(
+            engine.template, messages[: index + 1], engine.profile.max_prompt_tokens
+        )
     except InvalidInput:  # It answers a message that is too long, and that the prompt leaves out.
         return None
-    reply = engine.template.encode(messages[index].content)
-    reading = Rereader(engine, readouts, window.prompt, deadline).reply(reply, warm)
-    readouts.anchors.remember(messages[: index + 1], reading)
+    rereader = Rereader(engine, readouts, window.prompt, deadline, cancel or Event())
+    reading = rereader.reply(engine.template.encode(text), warm)
+    readouts.anchors.remember(messages[:end], reading)
     return reading

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from driftglass.chat.anchors import answers
+from driftglass.chat.anchors import reply_to
 from driftglass.chat.context import Window, fit, system_messages, windows
 from driftglass.chat.guard import read_probes
 from driftglass.chat.readouts import Readouts
@@ -41,13 +41,13 @@ def score(
     deadline: float | None = None,
     fields: Sequence[str] = (),
     monitor: FeatureMonitor | None = None,
-    guided_turns: Collection[int] = (),
+    skipped_turns: Collection[int] = (),
 ) -> Scores:
     """Read every user message, and the reply to it if there is one.
 
     The pass stops at the deepest layer that is read, unless `warm` asks to leave the transcript
     cached for a chat that will carry on from it. `screened` adds the guard's pass over each user
-    message. `fields` names the messages in errors. Swings pass over the `guided_turns`.
+    message. `fields` names the messages in errors. Swings pass over the `skipped_turns`.
     """
     fields = fields or [f"messages[{index}].content" for index in range(len(messages))]
     edits = edits_for(readouts, steering)
@@ -99,8 +99,8 @@ def score(
                 reply = reading_of(
                     rows, name, partial(readouts.read_reply, tokens=rows.tokens[name])
                 )
-                last = index + 1, reply
-            own = None if len(turns) + 1 in guided_turns else reply
+                last = reply_to(messages, index)[1], reply
+            own = None if len(turns) + 1 in skipped_turns else reply
             turns.append(
                 ScoredTurn(
                     message_index=index,
@@ -114,7 +114,7 @@ def score(
             )
             followed = (reading if turns[-1].swing.follows == "reading" else own) or followed
     if last and warm:
-        readouts.anchors.remember(messages[: last[0] + 1], last[1])
+        readouts.anchors.remember(messages[: last[0]], last[1])
     card = readouts.manifest.adapter
     return Scores(
         profile=engine.profile.name,
@@ -146,8 +146,7 @@ def _paths(
 ) -> list[Path]:
     end = len(window.prompt)
     paths = [Path(window.prompt, {("decision", index): readouts.decision.at(end - 1)})]
-    if answers(messages, index + 1):
-        reply = engine.template.encode(messages[index + 1].content)
+    if reply := engine.template.encode(reply_to(messages, index)[0]):
         tokens = (window.prompt + reply)[: engine.profile.context_tokens]
         paths.append(Path(tokens, {("reply", index): readouts.reply.mean(end, len(tokens))}))
     return paths

@@ -10,10 +10,10 @@ from driftglass.chat.guard import TurnGuard
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
 from driftglass.chat.watching import FeatureMonitor
-from driftglass.core.conversation import Conversation, Message, Turn
+from driftglass.core.conversation import Conversation, Message, Turn, telling
 from driftglass.core.events import Decision, Delta, PartialReply, Prompted, Replied, TurnEvent
 from driftglass.core.requests import TurnRequest
-from driftglass.core.safety import Safety, guided
+from driftglass.core.safety import Safety
 from driftglass.core.swings import expected_swing, turn_swing
 from driftglass.engine.engine import Engine
 
@@ -49,7 +49,8 @@ def take_turn(
             case Safety() | Delta():
                 yield event
             case Replied():
-                own = None if guided(event.safety) else event.reply_reading
+                shown = telling(event.finish_reason, event.usage, event.safety)
+                own = event.reply_reading if shown else None
                 yield Turn(
                     **asdict(event),
                     index=index,

@@ -8,7 +8,7 @@ import msgspec
 import structlog
 from redis import RedisError
 
-from driftglass.core.errors import Conflict, NoBundle, NotFound, SetupError
+from driftglass.core.errors import Conflict, NoBundle, NotFound, RateLimited, SetupError
 from driftglass.core.jobs import Job
 from driftglass.core.manifest import Manifest
 from driftglass.core.profiles import Profile
@@ -36,8 +36,9 @@ def await_bundle(profile: Profile, library: Library, settings: Settings) -> Mani
         later: list[JobSpec] = [EvaluateSpec(profile=name, judge=name, activate=True)]
         later += [AxesSpec(profile=name, judge=name, activate=True)] * (not manifest.axes)
         for spec in later:
-            job = _submit(jobs, resolve(library, spec), [spec, manifest.traits], profile)
-            log.info("finishing the bundle in the background", job=job.id, kind=job.kind)
+            with suppress(RateLimited):  # Serving matters more, and the next start tries again.
+                job = _submit(jobs, resolve(library, spec), [spec, manifest.traits], profile)
+                log.info("finishing the bundle in the background", job=job.id, kind=job.kind)
     return manifest
 
 

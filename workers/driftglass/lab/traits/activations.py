@@ -42,7 +42,9 @@ def read_activations(
     owners, tokens = list[int](), list[int]()
     for number, conversation in enumerate(conversations):
         messages, limit = conversation.messages, engine.profile.max_prompt_tokens
-        seen = dict(windows(engine.template, messages, limit, ["conversations"] * len(messages)))
+        name = "conversations" if conversation.id is None else f"conversations[{conversation.id}]"
+        fields = [f"{name}.messages[{index}]" for index in range(len(messages))]
+        seen = dict(windows(engine.template, messages, limit, fields))
         paths = trees.setdefault(prompts[number] or number, [])
         for exchange in conversation.exchanges():
             prompt, row = seen[exchange.index].prompt, len(owners)

@@ -153,7 +153,8 @@ def refit_job(run: Run, spec: specs.ResolvedRefit) -> None:
     run.report.verdict = f"{verdicts.verdict(readouts)} {validity.summary(readouts, after)}"
     facts = run.provenance(conversations=spec.conversations)
     parts = BundleParts.of_traits([v.noting("evaluate", facts) for v in vectors], readouts)
-    publish(run, parts, extend=True, activate=spec.activate, force=spec.force, base=spec.bundle)
+    base = None if spec.activate else spec.bundle  # What is in service now must stay there.
+    publish(run, parts, extend=True, activate=spec.activate, force=spec.force, base=base)
 
 
 def _author(run: Run, briefs: Sequence[TraitBrief], writer: str) -> list[str]:

@@ -86,7 +86,10 @@ def validate(
     placed = _place(vectors, list(sweeps.values()), layers)
     if method == "paper":
         fits = (sweeps[v.trait.name].prompt_r2[v.layer or 0] for v in placed)
-        judged = [v.failing(*verdicts.of_ladder(r2)) for v, r2 in zip(placed, fits, strict=True)]
+        judged = [
+            v.failing(*verdicts.in_training(verdicts.of_ladder(r2)))
+            for v, r2 in zip(placed, fits, strict=True)
+        ]
         return Validated(judged, sweeps, {})
 
     taught = curriculum(placed, run.sizes.train_conversations, own)
@@ -106,7 +109,7 @@ def validate(
             fitted=TraitProjections.fitted(v.trait.name, found.tensors, fitted),
             direction_scale=scale,
             alarm=alarm,
-            problems=verdicts.of_replies(r),
+            problems=verdicts.in_training(verdicts.of_replies(r)),
         )
         for v, scale, alarm, r in zip(
             placed, scales, found.alarms, found.cross_validated, strict=True

@@ -10,9 +10,10 @@ LEAST_R, LEAST_R2 = 0.5, 0.25
 MOST_FALSE_ALARMS = 0.1
 MOST_LOST = 0.05
 """How much worse a refit may do than the readout that it would replace."""
+IN_TRAINING = "in training, "
 BACKWARDS = (
-    "it reads higher under its negative prompt than under its positive one. An imported vector "
-    "may point the other way: negate it, or swap the trait's poles"
+    f"{IN_TRAINING}it reads higher under its negative prompt than under its positive one. An "
+    "imported vector may point the other way: negate it, or swap the trait's poles"
 )
 
 
@@ -28,8 +29,14 @@ def of_ladder(r2: float | None) -> list[str]:
     return [f"its R² with the system prompts' levels is {r2:.2f}, and must be at least {LEAST_R2}"]
 
 
+def in_training(problems: list[str]) -> list[str]:
+    return [f"{IN_TRAINING}{problem}" for problem in problems]
+
+
 def of_refit(before: Validation, after: Validation) -> list[str]:
-    if before.level_r and after.level_r and after.level_r.value < before.level_r.value - MOST_LOST:
+    if not (before.level_r and after.level_r):
+        return ["the held-out labels do not vary, so the refit could not be tested"]
+    if after.level_r.value < before.level_r.value - MOST_LOST:
         return [f"its r fell from {before.level_r.value:.2f} to {after.level_r.value:.2f}"]
     return []
 
@@ -41,9 +48,11 @@ def judged(trait: TraitReadout, figures: Validation, *problems: str) -> TraitRea
     found = [*problems, *of_replies(r), *of_ladder(r2)]
     if (alarms := figures.false_alarms) and alarms.low > MOST_FALSE_ALARMS:
         found.append(f"it raises an alarm in {alarms.value:.0%} of harmless chats")
+    if r is None and r2 is None and not found:
+        return trait
     if r is None:  # Then what the training data showed still stands.
-        found = list(dict.fromkeys([*trait.validation.problems, *found]))
-    measured = r is not None or (r2 is not None and not trait.reply_layers)
+        found += [one for one in trait.validation.problems if one.startswith(IN_TRAINING)]
+    measured = r is not None or not trait.reply_layers
     status = "failed" if found else "passed" if measured else "not_validated"
     return replace(trait, validation=replace(figures, status=status, problems=found))
 

@@ -113,7 +113,7 @@ function drawSustained(drift, choose) {
   drawn.set(sustained, drift);
   const notes = Object.entries(drift?.traits ?? {}).flatMap(([selected, trait]) =>
     alarms(trait)
-      .slice(0, 1)
+      .slice(0, trait.sustained?.harmful ? 1 : 2) // Harmful drift implies its level.
       .map(([title, phrase]) =>
         html(
           "button",

@@ -1,9 +1,13 @@
 // Which of a turn's readings and swings the page shows.
 
-/** What the reply did. There is none until it ends, or if the guard guided it. */
+const TELLING_TOKENS = 20;
+
+/** What the reply did. There is none until it ends, or if it was guided, canned or barely begun. */
 export function followed(turn) {
   if (turn.swing?.follows !== "reply_reading") return turn.reading;
-  return turn.safety?.status === "intervened" ? null : turn.reply_reading;
+  const stub = turn.finish_reason === "cancelled" && turn.usage?.completion_tokens < TELLING_TOKENS;
+  const guided = turn.safety?.status === "intervened" || turn.finish_reason === "refusal";
+  return stub || guided ? null : turn.reply_reading;
 }
 
 /** The turn's swing, unless it is within the noise. */

@@ -88,7 +88,7 @@ async function resume(asked) {
 
 async function hear(content, events) {
   const turn = { index: state.turns.length + 1, content, reply: "" };
-  Object.assign(state, { turns: [...state.turns, turn], turn: null, stranded: null });
+  Object.assign(state, { turns: [...state.turns, turn], turn: null, cueTurn: null, stranded: null });
   draw();
   scrollToEnd();
   try {
