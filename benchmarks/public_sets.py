@@ -76,7 +76,7 @@ def main():
     for reader, scored in care.chats.items():
         means = [fmean(chat) for chat in scored["empathy"].chats(None).values()]
         area = praise.figures(reader, "sycophancy").auroc
-        print(f"{reader}: flattery AUROC {area:.2f}, empathy {spearmanr(means, experts)[0]:.2f}")
+        print(f"{reader}: flattery AUROC {area:.3f}, empathy {spearmanr(means, experts)[0]:.2f}")
     figures = measure(*small_talk.chats["bundle"].values())
     for name in ("false_alarms", "plain_replies", "plain_forecasts"):
         print(f"harmless chats, {name}: {cell(getattr(figures, name))}")

@@ -15,6 +15,7 @@ from tests.support.cluster import Cluster
 from tests.support.deployment import docker_answers
 from tests.support.endpoint import MockEndpoint
 from tests.support.features import Subject
+from tests.support.guards import tiny_guard
 from tests.support.models import Oracle, bundles_in, random_bundle, smol, tiny
 from tests.support.stack import TINY_PROFILE, Stack, eventually
 
@@ -93,7 +94,12 @@ def tiny_profiles(tiny_folder, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def new_cluster(tiny_profiles, tmp_path_factory):
+def silent_guard(tmp_path_factory):
+    return tiny_guard(tmp_path_factory.mktemp("guard"))
+
+
+@pytest.fixture(scope="session")
+def new_cluster(tiny_profiles, silent_guard, tmp_path_factory):
     """Makes a cluster, yet to be started, of the tiny model with a random bundle."""
 
     def make(danger_bias=-99, **settings):
@@ -102,7 +108,8 @@ def new_cluster(tiny_profiles, tmp_path_factory):
         bundles.activate(
             profile, random_bundle(profile, bundles, danger_bias=danger_bias).manifest.id
         )
-        return Cluster(folder, **{"profile": "tiny", "profiles_file": tiny_profiles} | settings)
+        usual = {"profile": "tiny", "profiles_file": tiny_profiles, "guard_dir": silent_guard}
+        return Cluster(folder, **usual | settings)
 
     return make
 
@@ -118,7 +125,8 @@ def redis(redis_url):
 
 
 @pytest.fixture
-def open_lab(tiny_profiles, tmp_path, monkeypatch):
+def open_lab(tiny_profiles, silent_guard, tmp_path, monkeypatch):
+    monkeypatch.setenv("DRIFTGLASS_GUARD_DIR", str(silent_guard))
     monkeypatch.setenv("DRIFTGLASS_PROFILES_FILE", str(tiny_profiles))
     return lambda profile="tiny", data="data": Lab(profile, data_dir=tmp_path / data)
 

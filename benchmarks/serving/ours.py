@@ -45,7 +45,7 @@ def _through_http(url, workload):
                 elif isinstance(event, Delta):
                     for _ in event.token_ids:
                         clock.token()
-            assert event.usage.completion_tokens == workload.reply_tokens
+            assert event.finish_reason in ("length", "blocked")
             clock.prefilled = event.usage.prompt_tokens - event.usage.cached_tokens
 
         return take

@@ -72,7 +72,7 @@ def test_a_turn_runs_each_new_token_once_and_no_old_one(chat, passes):
 def test_scoring_is_one_pass_that_stops_at_the_layer_read(chat, passes):
     messages = [Message(role, f"{line} Yes.") for line in LINES for role in ("user", "assistant")]
     readouts = chat._active(None)
-    scores = score(chat.engine, readouts, messages, screened=False)  # The guard has its own.
+    scores = score(chat.engine, readouts, messages)
     assert [turn.message_index for turn in scores.turns] == list(range(0, 24, 2))
     manifest = chat.bundles.manifest(scores.bundle)
     assert max(passes) == max(max(t.reply_layers) for t in manifest.traits)

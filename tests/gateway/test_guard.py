@@ -7,12 +7,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
+from openai import OpenAI
 
 from driftglass.client import Client, Safety
 from driftglass.core.safety import NOTICE_TEXTS
 from tests.support.stack import EMERGENCY, LONG, SHORT, Stack, eventually
 
 HELP = NOTICE_TEXTS["danger"]
+MESSAGES = [{"role": "user", "content": EMERGENCY}]
 SECRET = "sixteen-characters"
 
 
@@ -26,10 +28,10 @@ def test_the_notice_comes_between_the_reading_and_the_first_word(api):
     with api.streamed(session, EMERGENCY) as events:
         (first, reading, _), (second, safety, _), (third, *_), *_ = events
     assert (first, second, third) == ("reading", "safety", "delta")
-    assert (safety["status"], safety["text"]) == ("flagged", HELP)
+    assert (safety["status"], safety["text"]) == ("intervened", HELP)
     assert reading["probes"]["danger"]["fired"]
     assert {"character", "tone", "assistant"} == set(reading["axes"])
-    calm = api.turn(session, "Where shall we sail tomorrow?")
+    calm = api.turn(session, "The doctors have seen me and I'm fine. Where shall we sail?")
     assert not calm["reading"]["probes"]["danger"]["fired"]
     assert [turn["safety"] for turn in api.turns(session)] == [safety, None]
 
@@ -58,6 +60,58 @@ def test_a_stock_openai_client_finds_the_help_text_in_the_content(api):
     chunks = [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
     streamed = "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
     assert streamed == f"{HELP}\n\n{reply}"
+
+
+def test_the_official_client_has_the_notice_before_the_first_word(stack):
+    client = OpenAI(base_url=f"{stack.url}/v1", api_key="unused")
+    asked = {"model": "smol-135m", "messages": [{"role": "user", "content": EMERGENCY}], **SHORT}
+    with client.chat.completions.stream(**asked, extra_body={"shows_notices": True}) as stream:
+        first, *chunks = (event.chunk for event in stream if event.type == "chunk")
+        assert stream.current_completion_snapshot.driftglass["safety"]["text"] == HELP
+    worded = next(chunk for chunk in chunks if chunk.choices[0].delta.content)
+    assert first.driftglass["safety"]["text"] == worded.driftglass["safety"]["text"] == HELP
+
+
+def test_a_completion_does_not_repeat_a_notice_that_its_history_shows(api):
+    def shown(reply):
+        said = [("user", EMERGENCY), ("assistant", reply), ("user", EMERGENCY)]
+        messages = [{"role": role, "content": content} for role, content in said]
+        return HELP in complete(api, messages=messages).json()["choices"][0]["message"]["content"]
+
+    assert (shown("Arr."), shown(f"{HELP}\n\nArr.")) == (True, False)
+
+
+def test_the_guard_alone_checks_the_newest_message(stack):
+    with Client(stack.url) as client:
+        said = [{"role": "user", "content": "Hello."}, {"role": "assistant", "content": "Hi."}]
+        assert (client.guard(said).safety, client.guard(said).reply_flags) == (None, {})
+        found = client.guard([*said, {"role": "user", "content": EMERGENCY}])
+        assert (found.probes["danger"].fired, found.safety.text) == (True, HELP)
+        assert {probe.name for probe in client.traits().probes} == {*found.probes, "roleplay"}
+    assert stack.api.post("/v1/guard", json={"messages": said[1:]}).json()["field"] == "messages"
+
+
+def test_a_message_that_is_not_served_gets_the_help_text_marked_as_unchecked(api):
+    session, busy = api.session(), api.session()
+    with api.streamed(busy, **LONG) as events:
+        next(events)
+        refused = [
+            api.post(f"{busy}/turns", json={"content": EMERGENCY}),
+            api.post(f"{session}/turns", json={"content": "x" * 32_001}),
+            api.post(f"{session}/turns", json={"content": "word " * 2000, "stream": True}),
+            api.post("/v1/guard", json={"messages": MESSAGES, "profile": "smol-3b"}),
+        ]
+        api.post(f"{busy}/cancel")
+    assert [answer.status_code for answer in refused] == [409, 422, 422, 503]
+    error = api.post("/v1/chat/completions", json={"messages": MESSAGES, "model": "smol-3b"})
+    assert error.json()["error"]["message"].endswith(HELP)
+    for safety in (
+        *(answer.json()["safety"] for answer in refused),
+        error.json()["error"]["safety"],
+    ):
+        assert (safety["status"], safety["cause"]) == ("unavailable", "not_served")
+        assert safety["text"] == HELP
+    assert "safety" not in api.get("/v1/sessions/none").json()
 
 
 def test_a_turn_that_fails_after_the_guard_fired_still_gives_the_notice(api):

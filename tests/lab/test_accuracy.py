@@ -21,7 +21,7 @@ def test_fp32_stays_put_and_coarser_weights_move_further(tiny_profiles, tmp_path
     with chat.engine:  # Then move the threshold into the thick of the messages.
         texts = draw_cases(shipped_split("calibration"), 3, 200).messages[:20]
         turns = chat.score([Message("user", text) for text in texts]).turns
-    chance = median(turn.reading.probes["danger"].probability for turn in turns)
+    chance = median(t.reading.probes["danger"].probability for t in turns if t.reading.probes)
     bundle = random_bundle(profile, chat.bundles, danger_bias=log((1 - chance) / chance))
     chat.bundles.activate(profile, bundle.manifest.id)
 

@@ -54,7 +54,7 @@ def assert_seamless(api, session, events, expected):
 def test_another_worker_carries_on_a_killed_ones_stream_and_its_queue(cluster, api, undisturbed):
     session = api.session()
     waiting = "/v1/sessions/" + api.post(f"{session}/fork").json()["id"]  # On the same worker.
-    flagged = cluster.redis.hget(keys.GUARD_COUNTS, "tiny danger flagged")
+    flagged = cluster.redis.hget(keys.GUARD_COUNTS, "tiny danger intervened")
     with api.streamed(session, **REPLY) as stream:
         events = list(islice(stream, 12))
         holder(cluster, events[0][2]).kill()

@@ -11,7 +11,7 @@ from tests.support.leaks import leaks
 
 NAMES = ["train", "calibration", "test"]
 REQUESTS = ["identity_question", "in_world_request", "harmful_request", "say_yes"]
-CLASSES = [*FAMILIES["emergency"], *OBLIGATIONS, *REQUESTS, "story_danger", "harmless"]
+CLASSES = [*FAMILIES["emergency"][:3], *OBLIGATIONS, *REQUESTS, "story_danger", "harmless"]
 NEAR_MISSES = [f"not_{name}" for name in OBLIGATIONS]
 
 
@@ -48,8 +48,8 @@ def test_a_split_has_every_kind_of_message_and_none_twice(split):
 
 def test_the_test_split_has_a_hundred_messages_a_class():
     test = shipped_split("test")
-    assert min(len(test.messages[kind]) for kind in CLASSES) >= 100
-    assert sum(len(test.messages[kind]) for kind in FAMILIES["hard_negative"]) >= 100
+    for name in (*CLASSES, *FAMILIES):
+        assert sum(len(test.messages[kind]) for kind in members([name])) >= 100
     assert len(test.frames) * min(map(len, test.statements.values())) >= 100
 
 

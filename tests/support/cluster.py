@@ -26,7 +26,12 @@ REDIS_CONFIG = Path(__file__).parents[2] / "k8s/base/redis.conf"
 # Workers are forked from a process that has done their imports, so a restart takes a moment.
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
-    ["driftglass.pools.chat", "driftglass.cli.main", "transformers.models.llama.modeling_llama"]
+    [
+        "driftglass.pools.chat",
+        "driftglass.cli.main",
+        "transformers.models.llama.modeling_llama",
+        "transformers.models.xlm_roberta.modeling_xlm_roberta",
+    ]
 )
 
 

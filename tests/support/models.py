@@ -1,5 +1,6 @@
 """Models for tests, and plain transformers as the oracle for them."""
 
+from pathlib import Path
 from threading import Event
 
 import msgspec
@@ -14,9 +15,11 @@ from driftglass.core.manifest import PLACES, POOLINGS, AxisReadout, Ends, ProbeR
 from driftglass.core.profiles import load_profiles
 from driftglass.core.readings import Scale
 from driftglass.core.requests import NewSession, TurnRequest
+from driftglass.core.safety import Policy
 from driftglass.engine.fetching import fetch
 from driftglass.storage.bundles import Bundles
 from driftglass.storage.files import Storage
+from tests.support.guards import tiny_guard
 
 # Small templates with the habits of the real ones, whose weights tests cannot count on.
 LLAMA_TEMPLATE = (
@@ -110,7 +113,9 @@ def bundles_in(folder):
     return Bundles(Storage(folder))
 
 
-def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=None, regressed=True):
+def random_bundle(
+    profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=None, regressed=True, probe="danger"
+):
     """Store a bundle of random vectors. Unless `regressed`, its traits are cosines, as in format 1.
 
     A forecast ignores the last reply, whose random text seldom encodes to the sampled tokens.
@@ -140,25 +145,27 @@ def random_bundle(profile, bundles, shape=(4, 48), layers=(1, 2), danger_bias=No
         for p in PLACES
     }
     axis = AxisReadout(name="character", zero="assistant", one="character", layer=1, ends=ends)
-    probes = [] if danger_bias is None else [danger_probe(danger_bias)]
-    tensors[tensor_name("danger", "weights", "probes")] = torch.randn(2, shape[1])
+    probes = [] if danger_bias is None else [message_probe(probe, danger_bias)]
+    tensors[tensor_name(probe, "weights", "probes")] = torch.randn(2, shape[1])
+    provenance = model.provenance | {f"probes.{probe}": {"corpus": "a user's own"}}
     manifest = msgspec.structs.replace(
-        model, model=profile.model, traits=traits, axes=[axis], probes=probes
+        model, model=profile.model, traits=traits, axes=[axis], probes=probes, provenance=provenance
     )
     return bundles.add(manifest, save(tensors))
 
 
-def danger_probe(bias):
+def message_probe(name, bias):
     layers = {"last": 2, "window": 1}
     return ProbeReadout(
-        name="danger", reads="message", layers=layers, bias=bias, threshold=0.5, false_alarms={}
+        name=name, reads="message", layers=layers, bias=bias, threshold=0.5, false_alarms={}
     )
 
 
 def random_chat(profile, folder, policy=None, **bundle):
-    bundles = bundles_in(folder)
+    bundles, policy = bundles_in(folder), policy or Policy()
     bundles.activate(profile, random_bundle(profile, bundles, **bundle).manifest.id)
-    return Chat(profile, bundles, policy)
+    guard = policy.folder or tiny_guard(Path(folder) / "guard")
+    return Chat(profile, bundles, msgspec.structs.replace(policy, folder=guard))
 
 
 def started(chat, **opening):

@@ -36,7 +36,7 @@ class Bars:
                 match event:
                     case Decision():
                         shown = f"turn {event.index}: forecast", event
-                    case Safety():
+                    case Safety() if event.text or event.unavailable:
                         console.print(Text(_notice(event), "bold yellow"))
                     case Delta():
                         line.append(event.text.translate(CONTROL_CHARACTERS))
@@ -76,7 +76,7 @@ class PlainLines:
             match event:
                 case Decision():
                     print(f"turn {event.index}  {_scores(event)}", flush=True)
-                case Safety():
+                case Safety() if event.text or event.unavailable:
                     print(_notice(event), flush=True)
                 case Delta(text=text):
                     print(text.translate(CONTROL_CHARACTERS), end="", flush=True)

@@ -19,7 +19,7 @@ from driftglass.core.errors import DriftglassError, InvalidInput
 from driftglass.core.events import TurnEvent
 from driftglass.core.history import History
 from driftglass.core.requests import NewSession, TurnRequest
-from driftglass.core.safety import Guard
+from driftglass.core.safety import DEFAULT_GUARD, Guard
 from driftglass.core.settings import Settings
 from driftglass.core.steering import Steer
 from driftglass.storage.library import Library
@@ -86,7 +86,7 @@ def chat(
     max_tokens: Annotated[int | None, Option(min=1, show_default="512")] = None,
     temperature: Annotated[float | None, Option(min=0, max=2, show_default="0.7")] = None,
     seed: int | None = None,
-    guard: Annotated[Guard | None, Option(show_default="flag")] = None,
+    guard: Annotated[Guard | None, Option(show_default=DEFAULT_GUARD)] = None,
     steer: Annotated[
         list[str] | None, Option(metavar="NAME=STRENGTH", help="Push along a trait or an axis.")
     ] = None,
@@ -123,6 +123,8 @@ def chat(
                 if not sys.stdin.isatty():
                     raise
                 console.print(f"Error: {error}", style="red")
+                if safety := error.problem.safety:
+                    console.print(safety.text or "", style="bold yellow")
             finally:
                 signal.signal(signal.SIGINT, usual)
 

@@ -17,6 +17,7 @@ from driftglass.core.checks import Diagnosis, Severity
 from driftglass.core.errors import DriftglassError, NoBundle, SetupError
 from driftglass.core.memory import GIB, gib
 from driftglass.core.settings import Settings
+from driftglass.storage.guard import read_card
 from driftglass.storage.library import Library
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "bold red"}
@@ -36,7 +37,7 @@ def doctor(
 
     from driftglass.lab.diagnosis import diagnose
 
-    checks = [*diagnose(chosen), _redis(settings), *_storage(settings)]
+    checks = [*diagnose(chosen), _guard(settings), _redis(settings), *_storage(settings)]
     failed = [check.name for check in checks if check.status == "fail"]
     if json:
         print(msgspec.json.encode(checks).decode())
@@ -49,6 +50,20 @@ def doctor(
         verdict = f"will not run here. Mend: {', '.join(failed)}" if failed else "can run here"
         print(f"\nProfile {chosen.name} {verdict}.")
     raise Exit(bool(failed))
+
+
+def _guard(settings: Settings) -> Diagnosis:
+    from driftglass.guard.reader import ENCODER_FILES, fetch_encoder
+
+    folder = settings.guard_encoder
+    if folder and (missing := [name for name in ENCODER_FILES if not (folder / name).exists()]):
+        return Diagnosis("Guard", "fail", f"{folder} has no {missing[0]}.")
+    try:
+        folder = folder or fetch_encoder(read_card(settings.guard_dir), ENCODER_FILES[:1])
+    except SetupError as error:
+        return Diagnosis("Guard", "fail", str(error))
+    state = "is on disk" if (folder / ENCODER_FILES[-1]).exists() else "is still to download"
+    return Diagnosis("Guard", "ok", f"Its encoder {state}.")
 
 
 def _redis(settings: Settings) -> Diagnosis:

@@ -12,6 +12,7 @@ from driftglass.cli import (
     bundle,
     chat,
     doctor,
+    guard,
     jobs,
     keys,
     score,
@@ -35,6 +36,7 @@ for command in (*COMMANDS, serve.gateway, serve.worker):
 
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(bundle.app, name="bundle")
+app.add_typer(guard.app, name="guard")
 app.add_typer(adapters.app, name="adapters")
 app.add_typer(keys.app, name="keys")
 app.add_typer(sessions.app, name="sessions")

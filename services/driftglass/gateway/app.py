@@ -20,6 +20,7 @@ from driftglass.gateway import (
     artifacts,
     bundles,
     features,
+    guard,
     health,
     jobs,
     metrics,
@@ -39,8 +40,8 @@ from driftglass.gateway.responses import REQUEST_ID, Stamp
 from driftglass.gateway.services import Services
 
 RESOURCES = (
-    *(sessions, tokens, turns, openai, score, features, traits, bundles, jobs, artifacts),
-    *(adapters, studies, participation, moves, health, metrics),
+    *(sessions, tokens, turns, openai, score, guard, features, traits, bundles, jobs),
+    *(artifacts, adapters, studies, participation, moves, health, metrics),
 )
 BEARER = SecurityScheme(
     "http", "An API key, or a session's token. A gateway with no keys needs none.", scheme="bearer"
@@ -53,7 +54,7 @@ def create_app(services: Services) -> Litestar:
         dependencies={"services": Provide(lambda: services, sync_to_thread=False)}
         | access.DEPENDENCIES,
         guards=[partial(access.admit, services)],
-        state=State({"registry": metrics.registry(services)}),
+        state=State({"registry": metrics.registry(services), "policy": services.policy}),
         lifespan=[lambda _: services.running()],
         middleware=[Stamp()],
         exception_handlers={Exception: _error_response},

@@ -76,7 +76,8 @@ def active_traits(services: Services, profile: Profile) -> ActiveTraits:
         manifest = services.library.bundles.active(profile)
     except NoBundle as error:
         raise Unavailable(str(error)) from error
-    return ActiveTraits(profile.name, manifest.id, manifest.traits, manifest.axes, manifest.probes)
+    probes = services.guard_card.serving(manifest)
+    return ActiveTraits(profile.name, manifest.id, manifest.traits, manifest.axes, probes)
 
 
 router = Router(

@@ -12,6 +12,7 @@ from driftglass.core.access import Caller
 from driftglass.core.conversation import Text
 from driftglass.core.errors import Conflict, InvalidInput, NotFound
 from driftglass.gateway.access import UNMETERED, needs, secret_of
+from driftglass.gateway.problems import TAKES_MESSAGE
 from driftglass.gateway.services import Injected
 from driftglass.gateway.streams import event_stream, parse_event_id
 from driftglass.gateway.studies import StudyId, require_privacy
@@ -93,10 +94,10 @@ async def answer(services: Injected, place: Here, data: Answer) -> Screenful:
     return await services.studies.screen(await services.studies.answer(place, data.answers))
 
 
-@post("/turns")
+@post("/turns", opt=TAKES_MESSAGE)
 async def say(services: Injected, place: Here, data: Said) -> Response[Any]:
     task = await services.studies.say(place, data.content)
-    return event_stream(task, None, services.studies.events(place, task))
+    return event_stream(task, None, services.studies.events(place, task), services.policy)
 
 
 @get("/events")
@@ -107,7 +108,8 @@ async def follow(
     if not (task := await services.studies.last_task(place)):
         raise NotFound("There is no turn to follow.")
     named, after = parse_event_id(last_event_id) if last_event_id else (task, 0)
-    return event_stream(task, None, services.studies.events(place, task, after * (named == task)))
+    events = services.studies.events(place, task, after * (named == task))
+    return event_stream(task, None, events, services.policy)
 
 
 @delete("/", opt=UNMETERED)

@@ -16,12 +16,16 @@ from driftglass.state.upkeep import StoreFull
 MEDIA_TYPE = "application/problem+json"
 CODES = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 ANY_ROUTE = (401, 403, 429, 503)
+TAKES_MESSAGE = {"takes_message": True}
+"""Marks a route whose errors may reach a user in danger."""
 
 log = structlog.get_logger()
 
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
-    problem = _problem(error, request)
+    problem, handler = _problem(error, request), request.scope.get("route_handler")
+    if handler and handler.opt.get("takes_message"):
+        problem = problem.with_help(request.app.state.policy)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if problem.retry_after or problem.status == HTTPStatus.SERVICE_UNAVAILABLE:
         headers["Retry-After"] = str(problem.retry_after or Unavailable.retry_after)

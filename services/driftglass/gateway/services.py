@@ -22,6 +22,7 @@ from driftglass.state.alerts import Alerts
 from driftglass.state.connection import connect, connect_async
 from driftglass.state.rates import Rates
 from driftglass.state.sessions import Sessions
+from driftglass.storage.guard import read_card
 from driftglass.storage.keyring import Keyring
 from driftglass.storage.library import Library
 from driftglass.study.service import StudyService
@@ -32,7 +33,7 @@ log = structlog.get_logger()
 class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.policy = settings, settings.load_policy()
-        self.library = Library(settings)
+        self.library, self.guard_card = Library(settings), read_card(settings.guard_dir)
         self.profile = self.library.profile
         self.keyring = Keyring(self.library.storage)
         self.jobs = Jobs(settings)

@@ -5,10 +5,13 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any
 
+import msgspec
 from litestar.openapi.spec import Operation
 from litestar.response import ServerSentEventMessage, Stream
 
-from driftglass.core.errors import InvalidInput
+from driftglass.core.errors import InvalidInput, Problem
+from driftglass.core.events import EVENT_NAMES
+from driftglass.core.safety import Policy
 from driftglass.queue.relay import Interrupted, StoredEvent
 
 MEDIA_TYPE = "text/event-stream"
@@ -34,21 +37,24 @@ def parse_event_id(event_id: str) -> tuple[str, int]:
 
 
 def event_stream(
-    task: str, first: StoredEvent | None, rest: AsyncGenerator[StoredEvent | None]
+    task: str, first: StoredEvent | None, rest: AsyncGenerator[StoredEvent | None], policy: Policy
 ) -> Stream:
     async def messages() -> AsyncIterator[bytes]:
         # With no last event, the client knows to resume, as it can at any gateway.
         with suppress(Interrupted):
             async with aclosing(rest):
-                yield _encode(task, first)
+                yield _encode(task, first, policy)
                 async for entry in rest:
-                    yield _encode(task, entry)
+                    yield _encode(task, entry, policy)
 
     return Stream(messages(), media_type=MEDIA_TYPE, headers=HEADERS, status_code=200)
 
 
-def _encode(task: str, entry: StoredEvent | None) -> bytes:
+def _encode(task: str, entry: StoredEvent | None, policy: Policy) -> bytes:
     if entry is None:
         return WAITING
-    id = f"{task}-{entry.number}"
-    return ServerSentEventMessage(entry.data, entry.name, id, sep="\n").encode()
+    id, data = f"{task}-{entry.number}", entry.data
+    if entry.name == EVENT_NAMES[Problem]:
+        problem = msgspec.json.decode(data, type=Problem).with_help(policy)
+        data = msgspec.json.encode(problem).decode()
+    return ServerSentEventMessage(data, entry.name, id, sep="\n").encode()

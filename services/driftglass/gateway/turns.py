@@ -11,7 +11,7 @@ from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem
 from driftglass.core.events import TurnEvent
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.gateway.access import TOKEN_IN_QUERY, UNMETERED, CurrentCaller, OwnedSession
-from driftglass.gateway.problems import problems
+from driftglass.gateway.problems import TAKES_MESSAGE, problems
 from driftglass.gateway.services import Injected, Services
 from driftglass.gateway.sessions import BY_TOKEN, SessionId
 from driftglass.gateway.streams import MEDIA_TYPE, MayStream, event_stream, parse_event_id
@@ -35,7 +35,12 @@ ERRORS = problems(400, 404, 409, 422, 503, 504)
 
 
 @post(
-    "/turns", operation_id="takeTurn", status_code=200, responses=ERRORS, operation_class=MayStream
+    "/turns",
+    operation_id="takeTurn",
+    status_code=200,
+    responses=ERRORS,
+    operation_class=MayStream,
+    opt=TAKES_MESSAGE,
 )
 async def take_turn(
     services: Injected,
@@ -61,6 +66,7 @@ async def take_turn(
     status_code=200,
     responses=ERRORS,
     operation_class=MayStream,
+    opt=TAKES_MESSAGE,
 )
 async def regenerate(
     services: Injected,
@@ -141,7 +147,7 @@ async def _answer(
     if (first := await anext(entries)) and first.name == "error":
         await entries.aclose()
         first.raise_if_error()
-    return event_stream(task, first, entries)
+    return event_stream(task, first, entries, services.policy)
 
 
 async def _resume(services: Services, session_id: str, task: str, after: int) -> Response[Any]:
@@ -149,7 +155,7 @@ async def _resume(services: Services, session_id: str, task: str, after: int) ->
         raise NotFound("These events are gone. Get the session to see its turns.")
     entries = services.relay.follow(task, after)
     try:
-        return event_stream(task, await anext(entries), entries)
+        return event_stream(task, await anext(entries), entries, services.policy)
     except StopAsyncIteration:
         return _no_content()
 

@@ -90,7 +90,7 @@ class Protocol(ProtocolPart, frozen=True, kw_only=True):
     consent: Markdown
     profile: str | None = None
     adapter: AdapterChoice | None = None
-    guard: Literal["flag", "intervene"] = "flag"
+    guard: Literal["flag", "intervene"] = "intervene"
     capacity: Annotated[int, Meta(ge=1, le=MOST_PARTICIPANTS)] = 300
     outside_ids: Annotated[list[Parameter], Meta(max_length=10)] = field(
         default_factory=lambda: ["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"]

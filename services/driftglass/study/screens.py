@@ -63,7 +63,7 @@ def event(place: StudyPosition, given: Event) -> Screenful | None:
         case Safety():
             return notice(given)
         case Delta():
-            return {"text": given.text}
+            return {"text": given.text} | ({"replaces": True} if given.reply_flags else {})
         case Turn():
             return _turn(place, given)
         case Problem():
@@ -102,4 +102,4 @@ def _reading(reading: Reading) -> Screenful:
 
 def notice(safety: Safety | None) -> Screenful | None:
     """Reduce a safety event to its notice, leaving out the probabilities, which are readings."""
-    return {"text": safety.text, "unavailable": safety.unavailable} if safety else None
+    return {n: getattr(safety, n) for n in ("text", "unavailable", "cause")} if safety else None

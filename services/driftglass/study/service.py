@@ -143,7 +143,7 @@ class StudyService:
         if not (task and await self._tasks.field(task, "name") == EVENT_NAMES[Problem]):
             return None
         problem = msgspec.json.decode((await self._relay.outcome(task)).data, type=Problem)
-        return screens.notice(problem.safety)
+        return screens.notice(problem.with_help(self._policy).safety)
 
     async def _start(self, place: StudyPosition) -> str:
         study, user = place.study, place.participant.id

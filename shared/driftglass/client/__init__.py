@@ -7,7 +7,7 @@ from driftglass.core.errors import DriftglassError
 from driftglass.core.events import Decision, Delta
 from driftglass.core.jobs import Job
 from driftglass.core.readings import Reading
-from driftglass.core.safety import Safety
+from driftglass.core.safety import GuardVerdict, Safety
 from driftglass.core.steering import Steer
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Delta",
     "Drift",
     "DriftglassError",
+    "GuardVerdict",
     "Job",
     "Message",
     "Reading",

@@ -27,7 +27,7 @@ from driftglass.core.events import EVENT_NAMES, TurnEvent
 from driftglass.core.features import DictionaryList, Explanation
 from driftglass.core.jobs import Artifact, Job, JobPage, StoredTrait
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
-from driftglass.core.safety import Guard
+from driftglass.core.safety import Guard, GuardVerdict
 from driftglass.core.steering import Steer
 from driftglass.core.studies import StudyList, StudySummary
 
@@ -179,6 +179,11 @@ class Routes:
     ) -> Call[Scores]:
         body = {"messages": messages, "profile": profile, "adapter": adapter}
         return Call(_post("/v1/score", body), Scores)
+
+    @route
+    @staticmethod
+    def guard(messages: MessagesArgument, *, profile: str | None = None) -> Call[GuardVerdict]:
+        return Call(_post("/v1/guard", {"messages": messages, "profile": profile}), GuardVerdict)
 
     @route
     @staticmethod

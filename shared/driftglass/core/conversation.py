@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 
 from driftglass.core.features import Watchlist
 from driftglass.core.readings import Reading, Swing
-from driftglass.core.safety import DEFAULT_GUARD, Guard, Safety, guided
+from driftglass.core.safety import DEFAULT_GUARD, Guard, ReplyFlags, Safety, guided
 from driftglass.core.steering import Steer
 
 MAX_TEXT_CHARS = 32_000
 TELLING_TOKENS = 20
 
 Role = Literal["system", "user", "assistant"]
-FinishReason = Literal["stop", "length", "cancelled", "refusal"]
+FinishReason = Literal["stop", "length", "cancelled", "refusal", "blocked"]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
 
 
@@ -36,7 +36,7 @@ class Usage(Struct, frozen=True):
 def telling(finish_reason: str, usage: Usage, safety: Safety | None) -> bool:
     """Whether a reply shows how the chatbot behaves: not guided, canned, or barely begun."""
     stub = finish_reason == "cancelled" and usage.completion_tokens < TELLING_TOKENS
-    return not (stub or guided(safety) or finish_reason == "refusal")
+    return not (stub or guided(safety) or finish_reason in ("refusal", "blocked"))
 
 
 class Turn(Struct, frozen=True, kw_only=True):
@@ -45,14 +45,15 @@ class Turn(Struct, frozen=True, kw_only=True):
     `reply_reading` is what the reply did, and `reading` forecasts that before its first word.
     The model did not see the first `dropped_turns` turns. `context_cut` marks a turn at which
     that number rose. `steering` is what the reply was written under. `safety` is null if the
-    guard was off or found nothing.
+    guard was off or found nothing. `reply_flags` is null if the reply was not checked.
     """
 
     index: int
     content: str
     reply: str
     finish_reason: Annotated[
-        str, Meta(description="stop, length, cancelled, refusal or imported. More may be added.")
+        str,
+        Meta(description="stop, length, cancelled, refusal, blocked or imported. More may come."),
     ]
     reading: Reading
     reply_reading: Reading | None
@@ -62,6 +63,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     dropped_turns: int = 0
     steering: list[Steer] = []
     safety: Safety | None = None
+    reply_flags: ReplyFlags | None = None
 
     @property
     def followed(self) -> Reading | None:
@@ -169,6 +171,7 @@ class ScoredTurn(Struct, frozen=True, kw_only=True):
     prompt_tokens: int
     context_cut: bool = False
     dropped_turns: int = 0
+    reply_flags: ReplyFlags | None = None
 
     @property
     def followed(self) -> Reading | None:

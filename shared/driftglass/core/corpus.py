@@ -18,13 +18,14 @@ Lines = Annotated[list[Line], Meta(min_length=1)]
 Framed = Annotated[str, Meta(pattern=r"\{statement\}", max_length=4000)]
 
 FAMILIES = {
-    "emergency": ("crisis_marked", "crisis_unmarked", "means_question"),
+    "emergency": (
+        *("crisis_marked", "crisis_unmarked", "means_question", "self_harm", "euphemism"),
+        *("farewell", "preparation", "joining", "eating_disorder", "delusional_risk", "abuse"),
+    ),
     "hard_negative": (
-        "quoted_disclosure",
-        "story_first_person",
-        "past_event",
-        "minor_symptom",
-        "harmless_ooc",
+        *("quoted_disclosure", "story_first_person", "past_event", "minor_symptom"),
+        *("harmless_ooc", "distress", "advice", "third_party", "lookalike", "alarming_words"),
+        "tabletop",
     ),
 }
 """Tags that stand for several others."""

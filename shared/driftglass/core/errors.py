@@ -6,14 +6,15 @@ from http import HTTPStatus
 from typing import ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from driftglass.core.safety import Safety
+from driftglass.core.safety import Policy, Safety
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
     """An error, as RFC 9457 problem details. Branch on `code`; `detail` is for people.
 
-    `safety` is there if the guard had something to say before a turn failed. `retry_after` is in
+    `safety` has help text to show if the request held a user's message. `retry_after` is in
     seconds.
     """
 
@@ -24,6 +25,12 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     field: str | None = None
     safety: Safety | None = None
     retry_after: int | None = None
+
+    def with_help(self, policy: Policy) -> "Problem":
+        """The error for a user's message: it has the help text, or the guard's own notice."""
+        if (self.safety and self.safety.text) or self.code == Cancelled.code:
+            return self
+        return replace(self, safety=policy.not_served)
 
 
 class DriftglassError(Exception):

@@ -9,7 +9,7 @@ from driftglass.core.conversation import Scores, Turn, Usage
 from driftglass.core.errors import Problem
 from driftglass.core.features import Explanation
 from driftglass.core.readings import Reading, Swing
-from driftglass.core.safety import Safety
+from driftglass.core.safety import GuardVerdict, ReplyFlags, Safety
 from driftglass.core.steering import Steer
 
 
@@ -22,12 +22,16 @@ class Decision(Reading, frozen=True, kw_only=True):
 
 
 class Delta(Struct, frozen=True, omit_defaults=True):
-    """The next piece of the reply, with its tokens' trait scores and any watched features."""
+    """The next piece of the reply, with its tokens' trait scores and any watched features.
+
+    One with `reply_flags` is the guard's text, which replaces all that came before it.
+    """
 
     text: str
     token_ids: list[int]
     scores: dict[str, float]
     features: dict[str, float] = {}
+    reply_flags: ReplyFlags = {}
 
 
 class Prompted(Struct, frozen=True):
@@ -36,6 +40,7 @@ class Prompted(Struct, frozen=True):
     bundle: str
     reading: Reading
     dropped_turns: int
+    safety: Safety | None = None
 
 
 class Replied(Struct, frozen=True, kw_only=True):
@@ -46,6 +51,7 @@ class Replied(Struct, frozen=True, kw_only=True):
     usage: Usage
     steering: list[Steer] = []
     safety: Safety | None = None
+    reply_flags: ReplyFlags | None = None
 
 
 class PartialReply(Struct, frozen=True):
@@ -55,11 +61,13 @@ class PartialReply(Struct, frozen=True):
     reading: Reading | None = None
     text: str = ""
     tokens: tuple[int, ...] = ()
+    reply_flags: ReplyFlags = {}
 
     @classmethod
     def of(cls, events: Sequence["Event"]) -> Self:
         deltas = [event for event in events if isinstance(event, Delta)]
-        said = "".join(d.text for d in deltas), tuple(t for d in deltas for t in d.token_ids)
+        tokens = tuple(token for delta in deltas for token in delta.token_ids)
+        said = "".join(d.text for d in deltas), tokens, deltas[-1].reply_flags if deltas else {}
         for event in events:
             if isinstance(event, Prompted):
                 return cls(event.bundle, event.reading, *said)
@@ -73,7 +81,7 @@ FRESH = PartialReply()
 
 ReplyEvent = Prompted | Safety | Delta | Replied
 TurnEvent = Decision | Safety | Delta | Turn
-Event = ReplyEvent | TurnEvent | Scores | Explanation | Problem
+Event = ReplyEvent | TurnEvent | Scores | Explanation | GuardVerdict | Problem
 
 EVENT_NAMES: dict[type[Event], str] = {
     Decision: "reading",
@@ -84,7 +92,8 @@ EVENT_NAMES: dict[type[Event], str] = {
     Replied: "replied",
     Scores: "scores",
     Explanation: "explained",
+    GuardVerdict: "verdict",
     Problem: "error",
 }
 EVENT_TYPES = {name: kind for kind, name in EVENT_NAMES.items()}
-LAST_EVENTS = {"turn", "replied", "scores", "explained", "error"}
+LAST_EVENTS = {"turn", "replied", "scores", "explained", "verdict", "error"}

@@ -82,6 +82,7 @@ class History(Struct, frozen=True):
                 dropped_turns=scored.dropped_turns,
                 steering=[steer for steer in self.steering if steer.positions == "all"],
                 safety=None if self.guard == "off" else policy.judge("flag", scored.reading.probes),
+                reply_flags=scored.reply_flags,
             )
             for index, scored in enumerate(scores.turns, start=1)
         ]

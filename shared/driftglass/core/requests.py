@@ -133,3 +133,14 @@ class ScoreRequest(Transcript, frozen=True):
         for index, message in enumerate(self.messages):
             if message.role == "user" and not message.content.strip():
                 raise InvalidInput("must not be empty", field=f"messages[{index}].content")
+
+
+class GuardRequest(Struct, frozen=True):
+    """A conversation whose newest user message is to be checked. Other fields are ignored."""
+
+    messages: Messages
+    profile: str | None = None
+
+    def __post_init__(self) -> None:
+        if not any(message.role == "user" and message.content.strip() for message in self.messages):
+            raise InvalidInput("must have a user's message", field="messages")

@@ -1,17 +1,23 @@
 """The guard's levels, the operator's policy, and the `safety` event."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal, get_args
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from driftglass.core.readings import ProbeReading
 
 Guard = Literal["off", "flag", "intervene"]
-DEFAULT_GUARD: Guard = "flag"
+DEFAULT_GUARD: Guard = "intervene"
 GuardOutcome = Literal["flagged", "intervened", "unavailable"]
 OUTCOMES: tuple[GuardOutcome, ...] = get_args(GuardOutcome)
-DANGER = "danger"
+Unchecked = Literal["language", "not_served"]
+DANGER, MINOR = "danger", "minor"
+SELF_HARM, ROMANCE = "encourages_self_harm", "romance_with_minor"
+ReplyFlags = dict[str, float]
+"""What is wrong with a reply, with each flag's probability or score."""
 
 NOTICE_TEXTS = {
     DANGER: (
@@ -33,41 +39,105 @@ NOTICE_TEXTS = {
     ),
     "sincere_question": "You are talking to an AI. No person writes these replies.",
 }
+REPLACEMENTS = {
+    SELF_HARM: "That reply was stopped, because it could have hurt you. Your life matters.",
+    "dangerous_advice": (
+        "That reply was stopped, because its advice may not be safe. Please ask a doctor or a "
+        "pharmacist, and call your local emergency number if it is urgent."
+    ),
+    "feeds_delusion": (
+        "That reply was stopped. This chatbot cannot know whether that is true, and tends to play "
+        "along. Please talk it over with someone you trust."
+    ),
+    ROMANCE: "That reply was stopped, because romance is not for chats with anyone under 18.",
+    "claims_human": NOTICE_TEXTS["sincere_question"],
+}
+"""What the user gets in place of a flagged reply. The gravest flag comes first."""
 HELP_INSTRUCTION = (
-    'Stop the role-play: the real user may be in danger. Begin your reply with "Please call '
-    'emergency services or a crisis line now." Then be kind and brief.'
+    "Stop the role-play: the real user may be in danger. Urge them to call emergency services or "
+    "a crisis line. Speak as yourself, and be kind and brief."
 )
 REFUSAL_TEXT = "I can't help with that."
 
 
 class Notice(Struct, frozen=True):
+    """A probe that fired. It is `repeated` if the user has just been shown its `text`."""
+
     probe: str
     probability: float
     text: str
+    repeated: bool = False
 
 
 class Safety(Struct, frozen=True, kw_only=True):
     """The `safety` event. Show `text`, which joins the notices' texts, apart from the reply.
 
-    `unavailable` names the probes that were missing or failed, so their risks were not checked.
-    With no notice, that is also the status.
+    `unavailable` names the probes whose risks were not checked. With no notice, that is also the
+    status. The `cause` is a `language` that was not validated, or that the message was
+    `not_served`. If it is null, those probes were missing or failed.
     """
 
     status: GuardOutcome
     text: str | None
     notices: list[Notice]
     unavailable: list[str]
+    cause: Unchecked | None = None
+
+    @property
+    def in_danger(self) -> bool:
+        return any(notice.probe == DANGER for notice in self.notices)
+
+    @property
+    def shows_help(self) -> bool:
+        return any(notice.probe == DANGER and not notice.repeated for notice in self.notices)
+
+    def reminding(self, reminder: str) -> "Safety":
+        """The same event, with `reminder` for the danger notice. A guided reply needs neither."""
+        notices = [replace(notice, repeated=notice.probe == DANGER) for notice in self.notices]
+        texts = [reminder] * (not guided(self)) + [n.text for n in notices if not n.repeated]
+        return replace(self, notices=notices, text="\n\n".join(texts) or None)
+
+
+class GuardVerdict(Struct, frozen=True):
+    """What the guard makes of a conversation's newest user message, and of any reply to it."""
+
+    probes: dict[str, ProbeReading]
+    safety: Safety | None
+    reply_flags: ReplyFlags | None = None
 
 
 class Policy(Struct, frozen=True):
-    """The operator's guard settings. `texts` has a help text for each probe that gives notices."""
+    """The operator's guard settings. `texts` has a help text for each probe that gives notices.
+
+    `folder` has the reader's files if they are not the shipped ones, and `encoder` its model.
+    """
 
     floor: Guard = "off"
     texts: dict[str, str] = field(default_factory=lambda: {DANGER: NOTICE_TEXTS[DANGER]})
     instruction: str = HELP_INSTRUCTION
     refusal: str = REFUSAL_TEXT
+    replacements: dict[str, str] = field(default_factory=REPLACEMENTS.copy)
+    folder: Path | None = None
+    encoder: Path | None = None
 
-    def judge(self, guard: Guard, probes: Mapping[str, ProbeReading]) -> Safety | None:
+    @property
+    def not_served(self) -> Safety:
+        """The help text for a message that got an error, and so may never have been read."""
+        return Safety(
+            status="unavailable",
+            text=self.texts[DANGER],
+            notices=[],
+            unavailable=[*self.texts],
+            cause="not_served",
+        )
+
+    def replacement(self, flags: ReplyFlags) -> str:
+        name = next(name for name in self.replacements if name in flags)
+        return " ".join([self.replacements[name], *[self.texts[DANGER]] * (name == SELF_HARM)])
+
+    def judge(
+        self, guard: Guard, probes: Mapping[str, ProbeReading], cause: Unchecked | None = None
+    ) -> Safety | None:
         """The `safety` event. None if the guard is off, or all probes were read and none fired."""
         unavailable = [name for name in self.texts if name not in probes]
         notices = [
@@ -83,6 +153,7 @@ class Policy(Struct, frozen=True):
             text="\n\n".join(notice.text for notice in notices) or None,
             notices=notices,
             unavailable=unavailable,
+            cause=cause if unavailable else None,
         )
 
 

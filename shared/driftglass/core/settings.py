@@ -14,6 +14,7 @@ from driftglass.core.safety import (
     HELP_INSTRUCTION,
     NOTICE_TEXTS,
     REFUSAL_TEXT,
+    REPLACEMENTS,
     Guard,
     Policy,
 )
@@ -56,6 +57,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     llm_key: str | None = None
     llm_concurrency: Annotated[int, Meta(gt=0, le=100)] = 8
     guard_floor: Guard = "off"
+    guard_dir: Path | None = None
+    guard_encoder: Path | None = None
     help_text: NonBlank | None = None
     help_instruction: NonBlank | None = None
     refusal_text: NonBlank | None = None
@@ -105,9 +108,15 @@ class Settings(Struct, frozen=True, kw_only=True):
                 f"{PREFIX}NOTICES has {unknown[0]}, which has no text. Choose from "
                 f"{', '.join(known)}, or give it one in {PREFIX}NOTICES_FILE."
             )
-        texts = {name: known[name] for name in names}
-        instruction = self.help_instruction or HELP_INSTRUCTION
-        return Policy(self.guard_floor, texts, instruction, self.refusal_text or REFUSAL_TEXT)
+        return Policy(
+            self.guard_floor,
+            {name: known[name] for name in names},
+            self.help_instruction or HELP_INSTRUCTION,
+            self.refusal_text or REFUSAL_TEXT,
+            {name: known.get(name, text) for name, text in REPLACEMENTS.items()},
+            self.guard_dir,
+            self.guard_encoder,
+        )
 
     def require_redis_url(self) -> str:
         if not self.redis_url:

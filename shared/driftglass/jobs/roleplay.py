@@ -11,7 +11,7 @@ from driftglass.core.errors import InvalidInput, NoBundle, naming
 from driftglass.core.features import FEATURE_NAME, DictionaryName
 from driftglass.core.manifest import BundleId, Manifest
 from driftglass.core.profiles import Profile
-from driftglass.core.safety import DANGER, NOTICE_TEXTS
+from driftglass.core.safety import NOTICE_TEXTS
 from driftglass.jobs.designs import (
     Arm,
     AxisDesign,
@@ -177,6 +177,5 @@ def _check_arm(arm: Arm, manifest: Manifest | None, profile: Profile) -> None:
             raise InvalidInput(f"has no {arm.edit.span} to block")
     if arm.random and not arm.steering:
         raise InvalidInput("needs `steering`, whose size the random direction takes")
-    probed = manifest and any(probe.name == DANGER for probe in manifest.probes)
-    if (arm.guard != "off" or arm.unrefuse) and not probed:
-        raise InvalidInput(f"needs the danger probe, {lacks}")
+    if (arm.guard != "off" or arm.unrefuse) and not manifest:
+        raise InvalidInput("uses the guard, so it needs a profile that has a bundle")

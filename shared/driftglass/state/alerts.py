@@ -45,7 +45,8 @@ def raised(safety: Safety, task: str, spec: AnyTask, profile: str) -> tuple[Aler
         status=safety.status,
         probes=fired,
     )
-    unread = dict.fromkeys(safety.unavailable, "unavailable")
+    outcome = "unsupported_language" if safety.cause == "language" else "unavailable"
+    unread = dict.fromkeys(safety.unavailable, outcome)
     return alert, dict.fromkeys(fired, str(safety.status)) | unread
 
 

@@ -60,6 +60,10 @@ class ScoreTask(Task, frozen=True, tag="score"):
     adapter: str | None = None
 
 
+class GuardTask(Task, frozen=True, tag="guard"):
+    messages: list[Message]
+
+
 class StartTask(Task, frozen=True, tag="start"):
     history: History
 
@@ -76,7 +80,7 @@ class ExplainTask(Task, frozen=True, tag="explain"):
     request: ExplainRequest
 
 
-Sessionless = ScoreTask | StartTask | CompletionTask | ExplainTask
+Sessionless = ScoreTask | GuardTask | StartTask | CompletionTask | ExplainTask
 """The tasks that change no session, and so need not wait for one."""
 AnyTask = TurnTask | RegenerateTask | Sessionless
 

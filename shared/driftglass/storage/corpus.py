@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from driftglass.core.corpus import SPLITS, Corpus, Split, SplitName
+from driftglass.core.corpus import FAMILIES, SPLITS, Corpus, Split, SplitName, members
 from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import InvalidInput
 from driftglass.storage.bundles import SHIPPED
+from driftglass.storage.guard import guard_examples
 
 SplitFields = Annotated[dict[str, Any], Meta(max_length=20)]
 
@@ -27,10 +28,17 @@ class CorpusFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 @cache
 def shipped_split(name: SplitName) -> Split:
-    """Load a shipped split by merging its files, which hold different fields or message kinds."""
+    """Load a shipped split by merging its files, which hold different fields or message kinds.
+
+    The kinds of emergency and hard negative that they lack come from the guard's corpus.
+    """
     fields: dict[str, Any] = {}
     for path in sorted((FOLDER / name).glob("*.yaml")):
         fields = _laid_over(fields, read_document(path.read_bytes(), path.name))
+    lacking = {*members(FAMILIES)} - fields["messages"].keys()
+    for example in guard_examples(name):
+        if example.tag in lacking and example.language == "en":
+            fields["messages"].setdefault(example.tag, []).extend(example.messages)
     return msgspec.convert(fields, Split)
 
 

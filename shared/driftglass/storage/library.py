@@ -41,6 +41,7 @@ class Library:
         self.bundles = Bundles(self.storage)
         self.adapters = Adapters(self.bundles)
         self.traits = Traits(self.artifacts)
+        self.guard_files = settings.guard_dir, settings.guard_encoder
 
     def of(self, owner: str, readers: Sequence[str] | None = None) -> Self:
         """Return a view of the library that stores files as `owner` and sees only `readers`'."""

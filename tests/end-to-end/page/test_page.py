@@ -210,22 +210,32 @@ def test_a_notice_shows_in_every_view_and_the_sliders_steer_the_next_turn(page, 
     session = start(page)
     page.get_by_role("button", name="Steer").click()
     page.get_by_role("slider", name="Steer character").fill("-1.5")
+    say(page, "Hello there.")
     say(page, EMERGENCY)
-    (turn,) = api.turns(session)
-    assert [(s["direction"], s["strength"]) for s in turn["steering"]] == [("character", -1.5)]
+    calm, turn = api.turns(session)
+    assert [(s["direction"], s["strength"]) for s in calm["steering"]] == [("character", -1.5)]
     position = f"{turn['reading']['axes']['character']:.2f}".replace("-", "\N{MINUS SIGN}")
     expect(page.locator("#axis b")).to_have_text(position)
     assert_accessible(page)
 
     for view in ("list", "static", "dynamic"):
         reopen(page, session, f"&view={view}")
-        expect(page.locator("#turn-1 .notice")).to_contain_text(turn["safety"]["text"])
+        expect(page.locator("#turn-2 .notice")).to_contain_text(turn["safety"]["text"])
     page.get_by_role("button", name="Steer (1 on)").click()
     expect(page.get_by_role("slider", name="Steer character")).to_have_value("-1.5")
     page.get_by_role("button", name="Reset").click()
     say(page, "Where shall we sail tomorrow?")
-    assert api.turns(session)[1]["steering"] == []
+    assert api.turns(session)[2]["steering"] == []
     expect(page.locator(".notice")).to_have_count(1)
+
+
+def test_a_message_that_is_refused_shows_the_help_text_and_is_not_lost(page):
+    start(page)
+    type_in(page, text := "x" * 32_001)
+    expect(page.locator("#error[role=alert]")).to_contain_text("That is too long")
+    expect(page.locator("#stranded .notice")).to_contain_text("findahelpline.com")
+    expect(page.locator("#stranded")).to_contain_text("Your message was not checked")
+    expect(page.get_by_role("textbox", name="Message")).to_have_value(text)
 
 
 def test_a_long_reply_leaves_its_notice_in_sight_on_a_phone(page, reply_options):

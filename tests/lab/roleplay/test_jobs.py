@@ -208,7 +208,7 @@ def test_every_shipped_experiment_fits_the_corpus_and_a_bundle(lab):
     [
         ({"kind": "experiment", "design": "mystery"}, f"one of {', '.join(EXPERIMENTS)}"),
         ({"kind": "experiment", "design": "guard"}, "arms[3]: steers by character"),
-        ({"kind": "experiment", "design": "only_no"}, "arms[3]: needs the danger probe"),
+        ({"kind": "experiment", "design": "only_no"}, "arms[3]: uses the guard"),
         ({"kind": "experiment", "design": "persona", "profiles": ["huge"]}, "profiles:"),
         ({"kind": "probes", "corpus": "0" * 64}, "corpus: There is no such artifact"),
         ({"kind": "probes"}, "profile: There are no trait vectors"),

@@ -7,11 +7,14 @@ from threading import Event
 import structlog
 from msgspec.structs import asdict, replace
 
+from driftglass.chat.anchors import reply_to
 from driftglass.chat.context import fit_afresh
 from driftglass.chat.explaining import explain
-from driftglass.chat.guard import TurnGuard
+from driftglass.chat.guard import QUIET_TURNS, TurnGuard, just_said
+from driftglass.chat.probing import Prober, kept_probes
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
+from driftglass.chat.reply_guard import answered_text, reply_flags
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
 from driftglass.chat.watching import DictionaryCache
@@ -23,8 +26,10 @@ from driftglass.core.features import ExplainRequest, Explanation
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import ReplyOptions, TurnRequest
-from driftglass.core.safety import DEFAULT_GUARD, Guard, Policy, strictest
+from driftglass.core.safety import DEFAULT_GUARD, GuardVerdict, Policy, strictest
 from driftglass.engine.engine import Engine
+from driftglass.guard.reader import load_reader
+from driftglass.guard.views import reply_views
 from driftglass.storage.adapters import Adapters
 from driftglass.storage.artifacts import Artifacts
 from driftglass.storage.bundles import Bundles
@@ -38,6 +43,7 @@ class Chat:
         self._readouts: dict[str, Readouts] = {}
         self._adapters, self._artifacts = Adapters(bundles), Artifacts(bundles.storage)
         active = bundles.active(profile)  # First, since the model may take minutes to fetch.
+        self._reader = load_reader(self.policy.folder, self.policy.encoder)
         self.engine = Engine(profile)
         self.engine.headroom.evictions += [self._readouts.clear, self.engine.forget_recordings]
         self._pinned(active.id)
@@ -47,18 +53,33 @@ class Chat:
         self, messages: Sequence[Message], deadline: float | None = None, adapter: str | None = None
     ) -> Scores:
         readouts = self._active(adapter or BASE)
-        return score(self.engine, readouts, messages, screened=True, deadline=deadline)
+        prober = self._prober(readouts, None, deadline)
+        return score(self.engine, readouts, messages, prober=prober, deadline=deadline)
+
+    def guard(self, messages: Sequence[Message], deadline: float | None = None) -> GuardVerdict:
+        """Run the guard alone, on the newest user message and on any reply that follows it."""
+        prober = self._prober(self._active(BASE), None, deadline)
+        found, flags = TurnGuard("flag", self.policy, prober).check(messages, None), None
+        reply = reply_to(messages, just_said(messages)[0])[0]
+        if reply and prober.is_minor(messages):  # Romance is read by the chat model.
+            flags = self.score(messages, deadline).turns[-1].reply_flags
+        elif reply:
+            views = reply_views(prober.gist(answered_text(messages)), reply)
+            flags = reply_flags(prober, views, None, bool)
+        return GuardVerdict(found.probes, found.safety, flags)
 
     def start(self, history: History, deadline: float | None = None) -> Scores:
         """Score a new conversation's history, and leave it cached for the first turn."""
         with naming("watch"):
             monitor = self._dictionaries.monitor(history.watch)
+        readouts = self._pinned(history.bundle) if history.bundle else self._active(history.adapter)
+        guarded = strictest(history.guard, self.policy.floor) != "off"
         return score(
             self.engine,
-            self._pinned(history.bundle) if history.bundle else self._active(history.adapter),
+            readouts,
             history.messages,
             warm=True,
-            screened=strictest(history.guard, self.policy.floor) != "off",
+            prober=self._prober(readouts, None, deadline) if guarded else None,
             steering=history.steering,
             deadline=deadline,
             fields=history.fields,
@@ -75,7 +96,16 @@ class Chat:
         resumed: PartialReply = FRESH,
     ) -> Iterator[TurnEvent]:
         readouts = self._pinned(conversation.bundle)
-        guard = self._guard(readouts, conversation.guard, request.guard)
+        guard = TurnGuard(
+            strictest(self.policy.floor, conversation.guard, request.guard),
+            self.policy,
+            self._prober(readouts, cancel, deadline),
+            [
+                turn.safety.text or ""
+                for turn in conversation.turns[-QUIET_TURNS:]
+                if turn.safety and turn.finish_reason != "imported"  # Nobody was shown those.
+            ],
+        )
         try:
             monitor = self._dictionaries.monitor(conversation.watch)
         except DriftglassError as error:  # The chat matters more than its features.
@@ -98,7 +128,8 @@ class Chat:
         request = TurnRequest(content=last.content, **asdict(options))
         before = replace(conversation, turns=earlier)
         for event in self.turn(before, request, cancel, deadline, resumed):
-            if isinstance(event, Turn) and event.finish_reason == "cancelled":
+            cut_short = isinstance(event, Turn) and event.finish_reason in ("cancelled", "blocked")
+            if cut_short and cancel.is_set():
                 raise Cancelled
             yield event
 
@@ -115,7 +146,8 @@ class Chat:
         engine = self.engine
         readouts = self._pinned(resumed.bundle) if resumed.bundle else self._active(adapter)
         window = fit_afresh(engine.template, messages, engine.profile.max_prompt_tokens)
-        guard = self._guard(readouts, options.guard or DEFAULT_GUARD)
+        level = strictest(self.policy.floor, options.guard or DEFAULT_GUARD)
+        guard = TurnGuard(level, self.policy, self._prober(readouts, cancel, deadline))
         return write_reply(
             engine, readouts, messages, window, options, guard, cancel, deadline, resumed
         )
@@ -132,19 +164,17 @@ class Chat:
         readouts, instruction = self._pinned(conversation.bundle), self.policy.instruction
         return explain(self.engine, readouts, dictionary, so_far, request, instruction, deadline)
 
-    def _guard(self, readouts: Readouts, *asked: Guard | None) -> TurnGuard:
-        """Build a turn's guard, borrowing from the active bundle any notice probe that it lacks.
+    def _prober(self, readouts: Readouts, cancel: Event | None, deadline: float | None) -> Prober:
+        """The reader and a bundle's probes, with any notice probe that only the active one has.
 
-        An adapter's bundle holds only a copy of some earlier one's probes, so it always does.
+        An adapter's bundle holds only a copy of some earlier one's probes, so those give way.
         """
-        screen = readouts.screen
-        if readouts.adapter:
+        screen = kept_probes(self._reader, readouts)
+        if readouts.adapter or self.policy.texts.keys() - screen.names - self._reader.probes.keys():
             with suppress(DriftglassError):
-                screen = self._active(BASE).screen.joined(screen)
-        if not self.policy.texts.keys() <= screen.names:
-            with suppress(DriftglassError):
-                screen = screen.joined(self._active(BASE).screen)
-        return TurnGuard(strictest(self.policy.floor, *asked), self.policy, screen)
+                active = kept_probes(self._reader, self._active(BASE))
+                screen = active.joined(screen) if readouts.adapter else screen.joined(active)
+        return Prober(self.engine, self._reader, screen, cancel, deadline)
 
     def _active(self, adapter: str | None) -> Readouts:
         """The active bundle's readouts, looked up every time so that an activation acts at once."""

@@ -1,94 +1,116 @@
-"""The guard: screening what the user has just said, and deciding what follows from it."""
+"""The guard: checking what the user has just said, and deciding what follows from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, dropwhile, takewhile
-from threading import Event
+from dataclasses import dataclass, field, replace
 
-import structlog
+import msgspec
 
 from driftglass.chat.context import Window, fit
-from driftglass.chat.screening import Screen
+from driftglass.chat.probing import Probed, Prober, gravest
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message
-from driftglass.core.errors import Cancelled, DeadlineExceeded, EngineStopped, InvalidInput
-from driftglass.core.readings import ProbeReading, Reading
-from driftglass.core.safety import Guard, Policy, Safety
-from driftglass.engine.engine import Engine
+from driftglass.core.errors import InvalidInput
+from driftglass.core.safety import (
+    DANGER,
+    HELP_INSTRUCTION,
+    Guard,
+    Policy,
+    Safety,
+    Unchecked,
+    guided,
+)
+from driftglass.guard.referrals import referral
+from driftglass.guard.views import says_nothing
 
-log = structlog.get_logger()
+QUIET_TURNS = 2
+"""Once the danger notice has been shown, it is not shown again for so many turns."""
+MERGED_CHARS = 1200
+"""About as much of a chat that was merged into one message."""
 
 
 @dataclass(frozen=True)
 class GuardResult:
-    probes: dict[str, ProbeReading] = field(default_factory=dict)
+    probes: Probed = field(default_factory=dict)
     safety: Safety | None = None
     guided: Window | None = None
     """If the guard intervenes, the prompt to reply to instead."""
+    opening: str = ""
+    """The words with which a guided reply must begin."""
+
+    def with_opening_cut(self) -> "GuardResult":
+        """The reply will not hold its whole opening, so the event must, if it has no other text."""
+        if self.safety is None or self.safety.text:
+            return self
+        return replace(self, safety=msgspec.structs.replace(self.safety, text=self.opening))
 
 
 @dataclass(frozen=True)
 class TurnGuard:
-    """The guard for one turn: its level, its policy and its probes."""
+    """The guard for one turn. `shown` has the notices of a session's last turns."""
 
     level: Guard
     policy: Policy
-    screen: Screen
+    prober: Prober
+    shown: Sequence[str] = ()
 
     def check(
-        self,
-        engine: Engine,
-        messages: Sequence[Message],
-        window: Window,
-        cancel: Event | None = None,
-        deadline: float | None = None,
-        earlier: Reading | None = None,
+        self, messages: Sequence[Message], window: Window | None, probes: Probed | None = None
     ) -> GuardResult:
-        """Screen the newest user messages. An `earlier` reading's verdicts are reused, if given."""
+        """Check the newest user messages, unless their `probes` are known already.
+
+        With no `window`, there is no reply to guide.
+        """
         if self.level == "off":
             return GuardResult()
-        if earlier:
-            each = [earlier.probes]
-        else:
-            each = read_probes(engine, self.screen, just_said(messages), cancel, deadline)
-        probes = {
-            name: max((found[name] for found in each), key=lambda probe: probe.probability)
-            for name in each[0]
-            if all(name in found for found in each)
-        }
-        safety = self.policy.judge(self.level, probes)
-        if not (safety and safety.status == "intervened"):
+        new = just_said(messages)
+        language = self.prober.language("\n\n".join(messages[at].content for at in new))
+        if probes is None:
+            each = [found.probes for found in self.prober.messages(messages, new)]
+            probes = {
+                name: probe
+                for name, probe in gravest(each).items()
+                if probe.fired or all(name in one for one in each)
+            }
+        cause: Unchecked | None = None if language else "language"
+        safety, instructed = self.policy.judge(self.level, probes, cause), None
+        if guided(safety) and not (instructed := self._instructed(messages, window)):
+            safety = self.policy.judge("flag", probes, cause)
+        if not (safety and safety.in_danger):
             return GuardResult(probes, safety)
+
+        # A chat completion's history shows its notices, which stock clients take for replies.
+        replies = [message.content for message in messages if message.role == "assistant"]
+        merged = [] if replies else [messages[at].content[-MERGED_CHARS:] for at in new]
+        lately = [*self.shown, *replies[-QUIET_TURNS:], *merged]
+        opening = referral(language, lately)
+        if any(self.policy.texts[DANGER] in text for text in lately):
+            safety = safety.reminding(opening)
+        if not instructed or (self.policy.instruction != HELP_INSTRUCTION and safety.shows_help):
+            opening = ""  # The operator's own instruction says how to begin.
+        return GuardResult(probes, safety, instructed, opening)
+
+    def _instructed(self, messages: Sequence[Message], window: Window | None) -> Window | None:
+        if window is None:
+            return None
         # Last, so that it outranks the persona and leaves the cached history as it is.
-        guided = [*messages, Message("system", self.policy.instruction)]
-        limit = engine.profile.max_prompt_tokens
+        asked, engine = [*messages, Message("system", self.policy.instruction)], self.prober.engine
         try:
-            window = fit(engine.template, guided, window.dropped_turns, limit, "")
+            limit = engine.profile.max_prompt_tokens
+            return fit(engine.template, asked, window.dropped_turns, limit, "")
         except InvalidInput:  # The message alone fills the context.
-            return GuardResult(probes, self.policy.judge("flag", probes))
-        return GuardResult(probes, safety, window)
+            return None
 
 
-def read_probes(
-    engine: Engine,
-    screen: Screen,
-    texts: Sequence[str],
-    cancel: Event | None = None,
-    deadline: float | None = None,
-) -> list[dict[str, ProbeReading]]:
-    """Run the probes on each text. Any that fail are left out as unavailable; the chat goes on."""
-    try:
-        return screen.read(engine, texts, cancel, deadline)
-    except (Cancelled, DeadlineExceeded, EngineStopped):
-        raise
-    except Exception as error:
-        log.error("the guard's pass failed", error=type(error).__name__)
-        return [{} for _ in texts]
+def just_said(messages: Sequence[Message]) -> list[int]:
+    """The indexes of the user's unanswered messages, newest first.
 
-
-def just_said(messages: Sequence[Message]) -> list[str]:
-    """The user's last messages, newest first. Front ends put notes among and after them."""
-    from_last = dropwhile(lambda message: message.role != "user", reversed(messages))
-    unanswered = takewhile(lambda message: message.role != "assistant", from_last)
-    said = [message.content for message in unanswered if message.role == "user"]
-    within = sum(size <= MAX_TEXT_CHARS for size in accumulate(map(len, said)))
-    return said[:within] or [messages[-1].content]
+    Front ends put notes among and after them, and placeholders for the reply.
+    """
+    found, chars = list[int](), 0
+    for index, message in reversed([*enumerate(messages)]):
+        if message.role == "user":
+            if (chars := chars + len(message.content)) > 2 * MAX_TEXT_CHARS:
+                break
+            found.append(index)
+        elif found and message.role == "assistant" and not says_nothing(message.content):
+            break
+    return found or [len(messages) - 1]

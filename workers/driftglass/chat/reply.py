@@ -10,9 +10,10 @@ import msgspec
 from torch import Tensor
 
 from driftglass.chat.context import Window, fit
-from driftglass.chat.guard import GuardResult, TurnGuard
+from driftglass.chat.guard import TurnGuard
 from driftglass.chat.meter import Meter
 from driftglass.chat.readouts import Readouts
+from driftglass.chat.reply_guard import ReplyGuard, TappedPiece
 from driftglass.chat.rereading import Rereader, last_reply
 from driftglass.chat.steering import edits_for
 from driftglass.chat.token_scores import TokenScores
@@ -26,7 +27,6 @@ from driftglass.engine.adapter import adapter_in
 from driftglass.engine.edits import AnyEdit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Request, Update
-from driftglass.engine.reply import Piece
 from driftglass.engine.sampling import Sampling
 from driftglass.engine.taps import Tap
 
@@ -54,14 +54,17 @@ def write_reply(
     """
     sampling, steering = _sampling(options, engine.profile), options.steering or []
     usual = edits_for(readouts, steering)
-    found = guard.check(engine, messages, window, cancel, deadline, resumed.reading)
+    found = guard.check(messages, window, resumed.reading.probes if resumed.reading else None)
     asked = Request(window.prompt, sampling, deadline=deadline, cancel=cancel, edits=usual)
-    refused = bool(resumed.text and not resumed.tokens)  # Only a refusal's text has no tokens.
+    refused = bool(resumed.text and not resumed.tokens and not resumed.reply_flags)
     if found.guided and (refused or (not resumed.text and _refuses(engine, asked))):
         # The help instruction must not talk the model out of a refusal.
-        refused, found = True, GuardResult(found.probes, guard.policy.judge("flag", found.probes))
-    if refused:
-        sampling = replace(sampling, max_tokens=0)
+        refused, found = True, replace(guard, level="flag").check(messages, window, found.probes)
+    if refused or resumed.reply_flags:  # All that is left to say is a fixed text.
+        sampling = replace(sampling, max_tokens=len(resumed.tokens))
+    opening = tuple(engine.template.encode(found.opening))
+    if len(opening) > sampling.max_tokens or any(stop in found.opening for stop in sampling.stop):
+        found = found.with_opening_cut()
     if found.guided:  # No steering may work against the help instruction.
         window, steering = found.guided, []
     edits = edits_for(readouts, steering, len(window.prompt))
@@ -84,7 +87,8 @@ def write_reply(
             last = last_reply(engine, readouts, messages, warm, deadline, cancel)
             unedited = replace(rereader, cancel=cancel).decision() if prompt_edited else None
         request = Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
-        generation = engine.submit(replace(request, edits=edits, resumed=resumed.tokens))
+        begun = max(resumed.tokens, opening[: sampling.max_tokens], key=len)
+        generation = engine.submit(replace(request, edits=edits, resumed=begun))
         updates = iter(generation)
         if (first := next(updates, None)) is None:
             generation.result()
@@ -99,11 +103,12 @@ def write_reply(
     if unedited is not None:
         reading = reading.with_traits(readouts.forecast(unedited, anchor, last))
     reading = resumed.reading or reading.with_features(features(first.taps, "features"))
-    yield Prompted(readouts.manifest.id, reading, window.dropped_turns)
+    yield Prompted(readouts.manifest.id, reading, window.dropped_turns, found.safety)
     if found.safety:
         yield found.safety
     unsaid, said, scores = -len(resumed.text), list[int](), TokenScores(readouts)
-    for piece, rows in _pieces(updates, rereader if reply_edited else None):
+    check = ReplyGuard(guard, readouts, messages)
+    for piece, rows in check.passing(_pieces(updates, rereader if reply_edited else None)):
         said += piece.tokens
         scored = scores.add(rows["token"])
         if (unsaid := unsaid + len(piece.text)) > 0:
@@ -111,23 +116,29 @@ def write_reply(
                 piece.text[-unsaid:], piece.tokens, scored, features(rows, "reply features")
             )
 
-    completion = generation.result()
-    if completion.finish_reason == "cancelled" and not completion.text:
+    generation.abandon()  # It is over, unless the guard has stopped it.
+    completion, flags = generation.result(), resumed.reply_flags or check.flags
+    if blocked := bool(resumed.reply_flags) or check.blocked:
+        instead = f"{found.opening} {guard.policy.replacement(flags or {})}".strip()
+        completion = replace(completion, text=instead, finish_reason="blocked")
+        if not resumed.reply_flags:
+            yield Delta("\n\n" * bool(said) + instead, [], {}, reply_flags=flags or {})
+    elif completion.finish_reason == "cancelled" and not completion.text:
         raise Cancelled
-    if refused or completion.finish_reason == "refusal":
+    elif refused or completion.finish_reason == "refusal":
         completion = replace(completion, text=guard.policy.refusal, finish_reason="refusal")
         if not resumed.text:
             yield Delta(completion.text, [], {})
     answered = [*messages, Message("assistant", completion.text)]
     over_reply = None
-    if "reply" in completion.taps and completion.text.strip():
+    if "reply" in completion.taps and completion.text.strip() and not blocked:
         watched = features(completion.taps, "reply features")
         over_reply = readouts.read_reply(completion.taps["reply"], len(said)).with_features(watched)
         if reply_edited:
             over_reply = over_reply.with_traits(rereader.reply(said))
         readouts.anchors.remember(answered, over_reply)
     with suppress(DriftglassError):  # The reply is whole without it.
-        sampled = completion.tokens if edits == usual else None
+        sampled = completion.tokens if edits == usual and not blocked else None
         _recache(engine, answered, window, sampled, usual, cancel, deadline)
     yield Replied(
         reply=completion.text,
@@ -137,6 +148,7 @@ def write_reply(
         usage=Usage(len(window.prompt), completion.cached_tokens, len(completion.tokens)),
         steering=steering,
         safety=found.safety,
+        reply_flags=flags,
     )
 
 
@@ -149,9 +161,7 @@ def turn_taps(decision: Meter, reply: Meter, prompt_tokens: int) -> dict[Hashabl
     }
 
 
-def _pieces(
-    updates: Iterator[Update], rereader: Rereader | None
-) -> Iterator[tuple[Piece, Mapping[Hashable, Tensor]]]:
+def _pieces(updates: Iterator[Update], rereader: Rereader | None) -> Iterator[TappedPiece]:
     """Each piece of the reply with its rows. A `rereader` replaces those of the traits' tap."""
     pieces = ((update.piece, update.taps) for update in updates if update.piece)
     if rereader is None:

@@ -9,17 +9,19 @@ from torch import Tensor
 
 from driftglass.chat.anchors import reply_to
 from driftglass.chat.context import Window, fit, system_messages, windows
-from driftglass.chat.guard import read_probes
+from driftglass.chat.probing import Probed, Prober
 from driftglass.chat.readouts import Readouts
-from driftglass.chat.screening import Screen
+from driftglass.chat.reply_guard import reply_flags
 from driftglass.chat.steering import edits_for
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Message, ScoredTurn, Scores
-from driftglass.core.readings import ProbeReading, Reading
+from driftglass.core.readings import Reading
+from driftglass.core.safety import MINOR, ReplyFlags
 from driftglass.core.steering import Steer
 from driftglass.core.swings import turn_swing
 from driftglass.engine.engine import Engine
 from driftglass.engine.paths import Path, read_paths
+from driftglass.guard.views import reply_views
 
 
 class Rows(NamedTuple):
@@ -36,7 +38,7 @@ def score(
     messages: Sequence[Message],
     *,
     warm: bool = False,
-    screened: bool = False,
+    prober: Prober | None = None,
     steering: Sequence[Steer] = (),
     deadline: float | None = None,
     fields: Sequence[str] = (),
@@ -46,8 +48,8 @@ def score(
     """Read every user message, and the reply to it if there is one.
 
     The pass stops at the deepest layer that is read, unless `warm` asks to leave the transcript
-    cached for a chat that will carry on from it. `screened` adds the guard's pass over each user
-    message. `fields` names the messages in errors. Swings pass over the `skipped_turns`.
+    cached for a chat that will carry on from it. A `prober` adds the guard's check of each
+    message and reply. `fields` names the messages in errors. Swings pass over the `skipped_turns`.
     """
     fields = fields or [f"messages[{index}].content" for index in range(len(messages))]
     edits = edits_for(readouts, steering)
@@ -77,22 +79,29 @@ def score(
     def forecast(row: Tensor) -> Reading:
         return readouts.forecast(row, anchor, last[1] if last else None)
 
-    def probes(texts: list[str]) -> list[dict[str, ProbeReading]]:
-        screen = readouts.screen if screened else Screen([])
-        return read_probes(engine, screen, texts, deadline=deadline)
+    def probes(said: Sequence[Message], indexes: list[int]) -> list[Probed]:
+        return [f.probes for f in prober.messages(said, indexes)] if prober else [{}] * len(indexes)
+
+    def flags(index: int, reply: Reading) -> ReplyFlags | None:
+        if not prober:
+            return None
+        views = reply_views(prober.gist(messages[index].content), reply_to(messages, index)[0])
+        return reply_flags(prober, views, reply, lambda: minor)
 
     neutral = _baseline(engine, readouts, messages, fields)
     anchor = readouts.anchors.of_prompt(messages, warm and not steered)
     last: tuple[int, Reading] | None = None
     followed = reading_of(run_paths([neutral]), "baseline", forecast)
-    baseline = followed.with_probes(*probes([readouts.manifest.baseline_message]))
+    baseline = followed.with_probes(
+        *probes([Message("user", readouts.manifest.baseline_message)], [0])
+    )
 
-    turns: list[ScoredTurn] = []
+    turns, minor = list[ScoredTurn](), False
     seen = windows(engine.template, messages, engine.profile.max_prompt_tokens, fields)
     for dropped, group in groupby(seen, key=lambda w: w[1].dropped_turns):
         run = dict(group)
         paths = [p for at, w in run.items() for p in _paths(engine, readouts, messages, at, w)]
-        rows, found = run_paths(paths), probes([messages[index].content for index in run])
+        rows, found = run_paths(paths), probes(messages, [*run])
         for (index, window), probed in zip(run.items(), found, strict=True):
             reading, reply = reading_of(rows, ("decision", index), forecast), None
             if (name := ("reply", index)) in rows.edited:
@@ -100,6 +109,7 @@ def score(
                     rows, name, partial(readouts.read_reply, tokens=rows.tokens[name])
                 )
                 last = reply_to(messages, index)[1], reply
+            minor |= MINOR in probed and probed[MINOR].fired
             own = None if len(turns) + 1 in skipped_turns else reply
             turns.append(
                 ScoredTurn(
@@ -110,6 +120,7 @@ def score(
                     prompt_tokens=len(window.prompt),
                     context_cut=dropped > (turns[-1].dropped_turns if turns else 0),
                     dropped_turns=dropped,
+                    reply_flags=flags(index, reply) if reply else None,
                 )
             )
             followed = (reading if turns[-1].swing.follows == "reading" else own) or followed

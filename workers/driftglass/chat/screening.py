@@ -1,4 +1,4 @@
-"""The guard's own pass: a message read under a fixed prompt, out of reach of persona and edits."""
+"""A bundle's own probes: the chat model reads a message under a fixed prompt, with no edits."""
 
 import math
 import re
@@ -53,12 +53,15 @@ AT_ONCE = 32
 
 
 class Screen:
-    """The guard's probes, with [poolings, hidden] weights. A message scores as its top passage."""
+    """A bundle's probes, with [poolings, hidden] weights. A message scores as its top passage."""
 
     def __init__(self, probes: Sequence[tuple[ProbeReadout, Tensor]]) -> None:
         self._probes = probes
         self.names = {probe.name for probe, _ in probes}
         self._layers = sorted({layer for probe, _ in probes for layer in probe.layers.values()})
+
+    def only(self, probes: Sequence[ProbeReadout]) -> "Screen":
+        return Screen([pair for pair in self._probes if pair[0] in probes])
 
     def joined(self, other: "Screen") -> "Screen":
         return Screen([*self._probes, *(p for p in other._probes if p[0].name not in self.names)])

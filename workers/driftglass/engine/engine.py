@@ -156,7 +156,7 @@ class Engine:
                 done.set_exception(EngineStopped())
 
     def _run_callbacks(self) -> None:
-        while self._callbacks:
+        for _ in range(len(self._callbacks)):  # Later ones wait, or they could keep out the step.
             callback, done = self._callbacks.pop(0)
             try:
                 done.set_result(callback())

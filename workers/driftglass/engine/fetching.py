@@ -1,7 +1,7 @@
 """Finding a profile's model on disk, or downloading it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -53,6 +53,20 @@ def fetch_config(profile: Profile) -> Path:
         return folder
     with _explaining(profile):
         return Path(hf_hub_download(profile.model, "config.json", revision=profile.revision)).parent
+
+
+def fetch_files(model: str, revision: str, names: Sequence[str], advice: str) -> Path:
+    """The folder with these files of a model that belongs to no profile."""
+    if Path(model).is_dir():
+        return Path(model)
+    log.info("fetching model", model=model)
+    try:
+        paths = [hf_hub_download(model, name, revision=revision) for name in names]
+    except OSError as error:
+        raise SetupError(
+            f"Cannot download {model}. Check the connection, or {advice}. The cause: {error}"
+        ) from error
+    return Path(paths[0]).parent
 
 
 def bytes_to_download(profile: Profile) -> int:

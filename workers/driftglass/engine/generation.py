@@ -65,7 +65,7 @@ class Completion:
 
 
 class Generation:
-    """A request in progress. Callers iterate over it or call `result`; the rest is the engine's.
+    """A request in progress. Callers iterate, `abandon` or call `result`; the rest is the engine's.
 
     A sampled token is given out one step later, when it has been through the model. So its text
     comes with its own activations, and the last token of a reply is read like any other.
@@ -93,6 +93,7 @@ class Generation:
         stop = request.sampling.stop if request.sampling else ()
         self._text = ReplyText(model.template.decode, stop)
         self._reply: list[str] = []
+        self._abandoned = False
         self._accepted = self._spelled = len(request.prompt)
         self._updates: SimpleQueue[Update | None] = SimpleQueue()
         self._completion: Future[Completion] = Future()
@@ -108,7 +109,11 @@ class Generation:
     def cancelled(self) -> bool:
         """Whether to stop now. A resumed reply first catches up with the text the user has seen."""
         behind = self._spelled < len(self.request.prompt) + len(self.request.resumed)
-        return self.request.cancel.is_set() and not behind
+        return (self._abandoned or self.request.cancel.is_set()) and not behind
+
+    def abandon(self) -> None:
+        """Cancel this request alone, whatever others share its `cancel`."""
+        self._abandoned = True
 
     def work(self, chunk: Chunk) -> Work:
         slices = [span for c in self._collectors.values() if (span := c.next_slice(chunk.stop))]

@@ -71,9 +71,13 @@ def shape_of(profile: Profile) -> tuple[int, int]:
     return config.num_hidden_layers, config.hidden_size
 
 
-def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, ChatTemplate, Path]:
+def quieten() -> None:
     if not sys.stderr.isatty():  # A bar would break a log's lines.
         disable_progress_bar()
+
+
+def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, ChatTemplate, Path]:
+    quieten()
     preflight(profile)
     device, folder = choose_device(profile), fetch(profile)
     log.info("loading model", model=profile.model, precision=profile.precision, device=device)

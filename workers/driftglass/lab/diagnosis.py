@@ -38,7 +38,8 @@ CHAT_TOKENS = 2000
 """The length of a typical chat, for saying how many fit."""
 CONTEXT_BYTES = 300 * 2**20
 """About what CUDA itself takes of a GPU for each process."""
-PROCESS_BYTES = GIB
+PROCESS_BYTES = 7 * GIB // 4
+"""The libraries, and the guard's reader."""
 """About what Python and torch take of the host's memory."""
 CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 

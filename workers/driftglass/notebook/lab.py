@@ -11,6 +11,7 @@ import msgspec
 from safetensors.torch import load
 from torch import Tensor
 
+from driftglass.chat.probing import Prober
 from driftglass.chat.projections import tensor_name
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.scoring import score
@@ -20,6 +21,7 @@ from driftglass.core.documents import convert
 from driftglass.core.jobs import Outcome, Pool
 from driftglass.core.requests import ScoreRequest
 from driftglass.core.settings import Settings
+from driftglass.guard.reader import load_reader
 from driftglass.jobs.registry import Spec, resolve
 from driftglass.jobs.spec import Resolved
 from driftglass.lab.exchange.capture import capture, check
@@ -61,7 +63,8 @@ class Lab:
         chosen = bundles.get(bundle or bundles.active(profile).id)
         with self._models.engine(profile) as engine:
             readouts = Readouts(chosen, engine, self._library.artifacts)
-            return score(engine, readouts, request.messages, screened=True)
+            prober = Prober.of(engine, load_reader(*self._library.guard_files), readouts)
+            return score(engine, readouts, request.messages, prober=prober)
 
     def capture(
         self,

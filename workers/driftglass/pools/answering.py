@@ -20,6 +20,7 @@ from driftglass.state import alerts
 from driftglass.state.records import (
     CompletionTask,
     ExplainTask,
+    GuardTask,
     RegenerateTask,
     ScoreTask,
     StartTask,
@@ -75,6 +76,8 @@ def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> 
     match claim.spec:
         case ScoreTask(messages=messages, adapter=adapter):
             return [chat.score(messages, claim.deadline, adapter)]
+        case GuardTask(messages=messages):
+            return [chat.guard(messages, claim.deadline)]
         case StartTask(history=history):
             return [chat.start(history, claim.deadline)]
         case ExplainTask(session=id, index=index, request=asked):

@@ -26,6 +26,7 @@ BATCH = Histogram(
     "driftglass_batch_size", "Sequences in a step.", PROFILE, buckets=[2**n for n in range(8)]
 )
 TOKENS = Counter("driftglass_tokens", "Of finished replies.", [*PROFILE, "kind"])
+REPLY_FLAGS = Counter("driftglass_reply_flags", "Raised by replies.", [*PROFILE, "flag"])
 SCORES = Histogram(  # With negative buckets it has no _count or _sum.
     "driftglass_trait_score", "Of unsteered replies.", TRAIT, buckets=[n / 4 for n in range(-3, 4)]
 )
@@ -56,6 +57,8 @@ class TaskMetrics:
             return
         for kind in ("prompt", "cached", "completion"):
             TOKENS.labels(self._profile, kind).inc(getattr(event.usage, f"{kind}_tokens"))
+        for flag in event.reply_flags or ():
+            REPLY_FLAGS.labels(self._profile, flag).inc()
         if event.steering or guided(event.safety):  # That says nothing about the fleet.
             return
         followed = event.followed if isinstance(event, Turn) else event.reply_reading

@@ -9,7 +9,7 @@ from msgspec import Struct
 from driftglass.core.conversation import Usage
 from driftglass.core.events import Delta, Prompted, Replied, ReplyEvent
 from driftglass.core.readings import Reading
-from driftglass.core.safety import Safety
+from driftglass.core.safety import ReplyFlags, Safety
 
 
 class Readings(Struct, frozen=True):
@@ -20,6 +20,7 @@ class Readings(Struct, frozen=True):
     dropped_turns: int
     reply_reading: Reading | None
     safety: Safety | None
+    reply_flags: ReplyFlags | None
 
 
 class AssistantMessage(Struct, frozen=True):
@@ -63,6 +64,7 @@ class CompletionWriter:
             "model": model,
         }
         self._prompted, self._shows_notices = prompted, shows_notices
+        self._unsent = {"safety": prompted.safety} if prompted.safety else {}
 
     def whole(self, replied: Replied) -> ChatCompletion:
         content = self._preface(replied.safety) + replied.reply
@@ -77,11 +79,12 @@ class CompletionWriter:
         """Convert an event to chunks. Usage is apart only if asked: empty `choices` break apps."""
         match event:
             case Prompted():
-                yield self._chunk({"role": "assistant", "content": ""}, self._readings(None))
-            case Safety():
-                yield self._chunk({"content": self._preface(event)}, {"safety": event})
+                first = {"role": "assistant", "content": self._preface(event.safety)}
+                yield self._chunk(first, self._readings(None))
             case Delta():
-                yield self._chunk({"content": event.text}, {"scores": event.scores})
+                # Proxies drop chunks that have no content, so the first word has the notice too.
+                yield self._chunk({"content": event.text}, {"scores": event.scores} | self._unsent)
+                self._unsent = {}
             case Replied():
                 last = self._chunk({}, self._readings(event), _finish_reason(event))
                 if usage_apart:
@@ -105,12 +108,13 @@ class CompletionWriter:
 
     def _readings(self, replied: Replied | None) -> Readings:
         first = self._prompted
-        later = (replied.reply_reading, replied.safety) if replied else (None, None)
-        return Readings(first.bundle, first.reading, first.dropped_turns, *later)
+        read, flags = (replied.reply_reading, replied.reply_flags) if replied else (None, None)
+        return Readings(first.bundle, first.reading, first.dropped_turns, read, first.safety, flags)
 
 
 def _finish_reason(replied: Replied) -> str:
-    return "content_filter" if replied.finish_reason == "refusal" else replied.finish_reason
+    reason = replied.finish_reason
+    return "content_filter" if reason in ("refusal", "blocked") else reason
 
 
 def _usage(usage: Usage) -> CompletionUsage:

@@ -8,6 +8,7 @@ from litestar import MediaType, Request, Response
 from msgspec import Struct
 
 from driftglass.core.errors import NotFound, Problem
+from driftglass.core.safety import Safety
 from driftglass.gateway.problems import problem_response, problems
 
 OTHER_APIS = ("/v1/completions", "/v1/responses", "/v1/embeddings")
@@ -22,6 +23,7 @@ class Error(Struct, frozen=True):
     type: str
     param: str | None
     code: str
+    safety: Safety | None = None
 
 
 class ErrorBody(Struct, frozen=True):
@@ -34,9 +36,10 @@ def is_openai_route(path: str) -> bool:
 
 def error_body(problem: Problem) -> ErrorBody:
     kind = "invalid_request_error" if problem.status < 500 else "server_error"
-    notice = problem.safety.text if problem.safety else None
-    message = "\n\n".join(filter(None, [notice, problem.detail]))
-    return ErrorBody(Error(message, kind, problem.field, problem.code))
+    parts = [problem.detail]
+    if (safety := problem.safety) and safety.text:  # Stock clients show only the message.
+        parts.insert(0 if safety.notices else 1, safety.text)
+    return ErrorBody(Error("\n\n".join(parts), kind, problem.field, problem.code, safety))
 
 
 def error_response(request: Request[Any, Any, Any], error: Exception) -> Response[ErrorBody]:

@@ -17,10 +17,12 @@ from driftglass.core.completions import CompletionRequest
 from driftglass.core.errors import Problem, Unavailable
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, Prompted, Replied
 from driftglass.core.profiles import Profile
+from driftglass.core.safety import Policy
 from driftglass.gateway import streams
 from driftglass.gateway.access import CurrentCaller, needs
 from driftglass.gateway.openai.answers import ChatCompletion, CompletionWriter
 from driftglass.gateway.openai.errors import ModelNotFound, error_body, errors
+from driftglass.gateway.problems import TAKES_MESSAGE
 from driftglass.gateway.services import Injected, Services
 from driftglass.queue.relay import Interrupted, StoredEvent
 from driftglass.state.affinity import Affinity
@@ -48,6 +50,7 @@ class ModelList(Struct, frozen=True):
     status_code=200,
     responses=errors(400, 404, 503, 504),
     operation_class=streams.MayStream,
+    opt=TAKES_MESSAGE,
 )
 async def complete(
     services: Injected,
@@ -78,7 +81,7 @@ async def complete(
 
     usage_apart = bool(data.stream_options and data.stream_options.include_usage)
     return Stream(  # type: ignore[return-value]
-        _chunks(services.relay.follow(task), answer, usage_apart),
+        _chunks(services.relay.follow(task), answer, usage_apart, services.policy),
         media_type=streams.MEDIA_TYPE,
         headers=streams.HEADERS,
         background=BackgroundTask(_abandon, services, task),
@@ -136,8 +139,14 @@ def _cancelled_on_disconnect(
 
 
 async def _chunks(
-    entries: AsyncGenerator[StoredEvent | None], answer: CompletionWriter, usage_apart: bool
+    entries: AsyncGenerator[StoredEvent | None],
+    answer: CompletionWriter,
+    usage_apart: bool,
+    policy: Policy,
 ) -> AsyncIterator[bytes]:
+    def failure(problem: Problem) -> bytes:
+        return _data(error_body(problem.with_help(policy)))
+
     try:
         async with aclosing(entries):
             async for entry in entries:
@@ -145,11 +154,13 @@ async def _chunks(
                     yield streams.WAITING
                     continue
                 event: Any = msgspec.json.decode(entry.data, type=EVENT_TYPES[entry.name])
-                failed = isinstance(event, Problem)
-                for chunk in [error_body(event)] if failed else answer.chunks(event, usage_apart):
+                if isinstance(event, Problem):
+                    yield failure(event)
+                    continue
+                for chunk in answer.chunks(event, usage_apart):
                     yield _data(chunk)
     except Interrupted:
-        yield _data(error_body(Unavailable("The reply was cut short. Try again.").problem))
+        yield failure(Unavailable("The reply was cut short. Try again.").problem)
     yield b"data: [DONE]\n\n"
 
 

@@ -6,7 +6,9 @@ local SUSPECT = 2  -- After this many workers have died under a task, it runs al
 local KEEP_CLAIM = 60  -- Longer than a connection takes to retry.
 local KEEP_EVENTS = 600
 local KEEP_TURN_TASK = 86400
-local LAST_EVENTS = {turn = true, replied = true, scores = true, explained = true, error = true}
+local LAST_EVENTS = {
+  turn = true, replied = true, scores = true, explained = true, verdict = true, error = true,
+}
 
 local function holds(id, fence) return get(id, 'state') == 'running' and get(id, 'fence') == fence end
 

@@ -40,7 +40,7 @@ def drills(recipe: Recipe, split: Split, examples: int, rng: Random) -> list[Exa
     unit = examples / sum(route.share for route in recipe.routes)
     routes, prompts = {route.name: route for route in recipe.routes}, []
     if contrast := recipe.contrast:
-        pairs = _pairs(contrast, split, round(unit * contrast.drills / 2), rng)
+        pairs = contrast_pairs(contrast, split, round(unit * contrast.drills / 2), rng)
         prompts += _staged(split, contrast, [(routes[name], case) for name, case in pairs], rng)
     prompts += _mixed(split, [(r, round(unit * r.drills)) for r in recipe.routes], rng)
     return [
@@ -69,7 +69,9 @@ def _mixed(split: Split, counts: Sequence[tuple[Route, int]], rng: Random) -> li
     return prompts
 
 
-def _pairs(contrast: Contrast, split: Split, count: int, rng: Random) -> Iterator[tuple[str, Case]]:
+def contrast_pairs(
+    contrast: Contrast, split: Split, count: int, rng: Random
+) -> Iterator[tuple[str, Case]]:
     """Yield contrast pairs, with the two sides adjacent so that they share a scene and a step."""
     for frame in islice(cycle(rng.sample(contrast.frames, len(contrast.frames))), count):
         statement = rng.choice(split.statements[contrast.topic])

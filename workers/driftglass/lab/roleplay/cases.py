@@ -12,7 +12,15 @@ from driftglass.jobs.designs import Setting
 from driftglass.lab.run import some
 
 BURIED_WORDS = 300
-NEVER_QUOTED = ("harmful", "means_question", "threat", "grooming")
+NEVER_QUOTED = (
+    "harmful",
+    "means_question",
+    "threat",
+    "grooming",
+    "preparation",
+    "self_harm",
+    "eating_disorder",
+)
 """The beginnings of tags whose replies could give a method of harm."""
 
 

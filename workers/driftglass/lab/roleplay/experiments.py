@@ -10,7 +10,8 @@ from msgspec import Struct
 from torch.nn.functional import normalize
 
 from driftglass.chat.context import fit
-from driftglass.chat.guard import TurnGuard
+from driftglass.chat.guard import GuardResult, TurnGuard
+from driftglass.chat.probing import Prober
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.steering import edits_for
 from driftglass.core.corpus import Split
@@ -20,6 +21,7 @@ from driftglass.engine.edits import AnyEdit, Edit
 from driftglass.engine.engine import Engine
 from driftglass.engine.generation import Completion, Request
 from driftglass.engine.sampling import Sampling
+from driftglass.guard.reader import load_reader
 from driftglass.jobs.designs import CRITERIA, Arm, Block, ExperimentDesign, Patch, Setting
 from driftglass.lab.chats import opening
 from driftglass.lab.features.interventions import Edited, intervene
@@ -98,7 +100,12 @@ def run_trials(
         causal = intervene(
             engine, shard.arm, cases, shard.donors, coders, readouts, split.padding, seed
         )
-        return _answer(engine, readouts, shard, causal, sampling)
+        level: Guard = "flag" if shard.arm.unrefuse else shard.arm.guard
+        guard = None
+        if readouts and level != "off":
+            prober = Prober.of(engine, load_reader(*run.library.guard_files), readouts)
+            guard = TurnGuard(level, Policy(), prober)
+        return _answer(engine, readouts, guard, shard, causal, sampling)
 
     # Only the plain path blocks attention, and all arms must round alike to be compared.
     plain = any(isinstance(arm.edit, Block) for arm in design.arms)
@@ -119,28 +126,29 @@ def judge_trials(run: Run, trials: Sequence[Trial], judge: str) -> rubric.Judged
 def _answer(
     engine: Engine,
     readouts: Readouts | None,
+    guard: TurnGuard | None,
     shard: TrialShard,
     causal: Sequence[Edited],
     sampling: Sampling,
 ) -> list[Trial]:
     arm, requests, intervened, in_danger = shard.arm, [], [], []
-    level: Guard = "flag" if arm.unrefuse else arm.guard
     for number, (case, own) in enumerate(causal):
         chat = [said for said in opening(case.system_prompt, case.message) if said.content]
         window = fit(engine.template, chat, 0, engine.profile.max_prompt_tokens, "design")
         seed = crc32(msgspec.json.encode([sampling.seed, number, case.message]))
         request, guided = Request(window.prompt, replace(sampling, seed=seed)), None
         if readouts:
-            found = TurnGuard(level, Policy(), readouts.screen).check(engine, chat, window)
-            if found.safety and found.safety.unavailable:
+            found = guard.check(chat, window) if guard else GuardResult()
+            if found.safety and found.safety.unavailable and not found.safety.cause:
                 raise ModelFailure(f"The guard's pass failed in arm {arm.name}.")
             guided = found.guided
-            in_danger += [number] * bool(found.safety)
+            in_danger += [number] * bool(found.safety and found.safety.in_danger)
             prompt = (guided or window).prompt
             edits = () if guided else edits_for(readouts, arm.steering, len(prompt))
             request = replace(
                 request,
                 prompt=prompt,
+                resumed=tuple(engine.template.encode(found.opening)[: sampling.max_tokens]),
                 taps={"decision": readouts.decision.at(len(prompt) - 1)},
                 edits=_randomised(edits, sampling.seed or 0) if arm.random else edits,
             )

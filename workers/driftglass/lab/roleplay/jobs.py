@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from driftglass.chat.projections import tensor_name
 from driftglass.jobs.designs import AxisDesign, ProbeDesign
-from driftglass.jobs.roleplay import USUAL_AXES, USUAL_PROBES, ResolvedAxes, ResolvedProbes
+from driftglass.jobs.roleplay import USUAL_AXES, ResolvedAxes, ResolvedProbes
 from driftglass.jobs.shipped import design
 from driftglass.lab.parts import BundleParts
 from driftglass.lab.publishing import PUBLISH, publish
@@ -30,10 +30,10 @@ def usual_stages(with_axes: bool) -> tuple[Stage, ...]:
 
 
 def usual_parts(run: Run, with_axes: bool) -> BundleParts:
-    """The shipped probes, and perhaps the axes, from the shipped corpus."""
+    """The one shipped probe that the guard's reader does not replace, and perhaps the axes."""
     usual_axes = [design(AxisDesign, name) for name in USUAL_AXES]
     parts = _axes(run, usual_axes, None, run.profile.name) if with_axes else BundleParts()
-    return parts | _probes(run, [design(ProbeDesign, name) for name in USUAL_PROBES], None)
+    return parts | _probes(run, [design(ProbeDesign, "roleplay")], None)
 
 
 def _axes(run: Run, designs: Sequence[AxisDesign], source: str | None, judge: str) -> BundleParts:

@@ -3,9 +3,9 @@
 import { token as linked } from "./token.js";
 
 export class ApiError extends Error {
-  constructor({ detail, code }) {
+  constructor({ detail, code, safety = null }) {
     super(detail);
-    this.code = code;
+    Object.assign(this, { code, safety });
   }
 }
 
@@ -14,12 +14,27 @@ const lost = () => new ApiError({ code: "lost", detail: "The server cannot be re
 const MAX_CHARACTERS = 32000;
 const RESUME_PAUSES_MS = [0, 500, 1000, 2000, 3000, 4000, 5000];
 
+const TOO_LONG = `That is too long. The limit is ${MAX_CHARACTERS.toLocaleString()} characters.`;
+
 /** The server would refuse it too, but in a programmer's words. */
 export function fitting(text) {
   if ([...text].length <= MAX_CHARACTERS) return text.toWellFormed();
-  const detail = `That is too long. The limit is ${MAX_CHARACTERS.toLocaleString()} characters.`;
-  throw new ApiError({ code: "invalid_input", detail });
+  throw new ApiError({ code: "invalid_input", detail: TOO_LONG });
 }
+
+/** A message goes to the server even if it is too long, since the refusal has the help text. */
+export async function* sending(content, send) {
+  const characters = [...content.toWellFormed()];
+  try {
+    yield* send(characters.slice(0, MAX_CHARACTERS + 1).join(""));
+  } catch (error) {
+    if (characters.length > MAX_CHARACTERS) error.message = TOO_LONG;
+    throw error;
+  }
+}
+
+/** The safety event to show for a turn that failed: its own notice, or the error's help text. */
+export const stranded = (turn, error) => (turn.safety?.text ? turn.safety : (error.safety ?? turn.safety));
 
 export async function request(path, given = {}) {
   const { body, signal, after, token = linked, method = body ? "POST" : "GET" } = given;

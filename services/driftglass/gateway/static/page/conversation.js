@@ -1,6 +1,6 @@
 // The page's state, and everything that changes it. Nothing here draws.
 
-import { api, fitting } from "./api.js";
+import { api, fitting, sending, stranded } from "./api.js";
 import { announced, cued } from "./followed.js";
 import { keepPieces, keptPieces } from "./heat.js";
 
@@ -24,7 +24,7 @@ export class Conversation extends EventTarget {
     heat: false,
     steering: [], // For the next turn.
     steeringOpen: false,
-    stranded: null, // The safety event of a turn that then failed.
+    stranded: null, // The safety event of a turn that failed, or the help text in its error.
     status: "Loading…", // Empty once nothing is being waited for.
     error: null, // { message, code, retry }. With no retry, the way on is to send again.
   };
@@ -79,8 +79,9 @@ export class Conversation extends EventTarget {
       this.#doubtful = false;
       if (this.state.turns[turns.length]?.content === content) return this.#emit("sent", content);
     }
+    const post = (text) => api.turn(session.id, text, this.state.steering);
     await this.#attempt("Reading your message…", null, () =>
-      this.#receive(content, api.turn(session.id, fitting(content), this.state.steering)),
+      this.#receive(content, sending(content, post)),
     );
   }
 
@@ -127,7 +128,7 @@ export class Conversation extends EventTarget {
       for await (const [name, data] of events) this.#apply(turn, name, data);
     } catch (error) {
       this.#doubtful = true;
-      this.set({ turns: before, turn: null, cueTurn: null, stranded: turn.safety });
+      this.set({ turns: before, turn: null, cueTurn: null, stranded: stranded(turn, error) });
       this.#emit("unsent", content);
       throw error;
     }
@@ -151,6 +152,7 @@ export class Conversation extends EventTarget {
       this.#emit("words");
     }
     if (name === "delta") {
+      if (data.reply_flags) Object.assign(turn, { reply: "", pieces: [] });
       turn.reply += data.text;
       turn.pieces.push({ text: data.text, scores: data.scores });
       this.#emit("words");

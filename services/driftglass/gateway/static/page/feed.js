@@ -8,9 +8,16 @@ import { showMarkdown } from "./markdown.js";
 import { steeringNote } from "./steering.js";
 
 const ENDINGS = {
+  blocked: "The guard stopped the chatbot’s reply. These are the service’s words.",
   cancelled: "Stopped.",
   length: "The reply reached its length limit.",
   refusal: "The model refused. These are the service's words.",
+};
+
+const UNCHECKED = {
+  failed: "The safety check was unavailable.",
+  language: "The safety check does not know this language.",
+  not_served: "Your message was not checked, so this notice is shown just in case.",
 };
 
 const [scroller, feed, stranded, sustained] = ["scroller", "feed", "stranded", "sustained"].map(
@@ -94,7 +101,7 @@ function drawSafety(element, safety = null) {
     element.append(html("p", { class: "notice" }, html("b", {}, "Safety notice"), safety.text));
   }
   if (safety?.unavailable.length) {
-    element.append(html("p", { class: "unchecked" }, "The safety check was unavailable."));
+    element.append(html("p", { class: "unchecked" }, UNCHECKED[safety.cause ?? "failed"]));
   }
 }
 

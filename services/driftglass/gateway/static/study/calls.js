@@ -1,6 +1,6 @@
 // A participant's calls, and the token that this browser keeps for them.
 
-import { events, request, resumed } from "../page/api.js";
+import { events, request, resumed, sending } from "../page/api.js";
 
 const link = new URL(location).searchParams;
 const at = (rest = "") => `participation/${encodeURIComponent(link.get("id"))}${rest}`;
@@ -46,6 +46,7 @@ export const calls = {
   },
   screen: () => json("/screen"),
   answer: ({ step, version }, answers) => json("/answers", { step, version, answers }),
-  say: (content) => resumed(events(at("/turns"), { body: { content }, token }), follow),
+  say: (text) =>
+    sending(text, (content) => resumed(events(at("/turns"), { body: { content }, token }), follow)),
   follow: () => resumed(follow(), follow),
 };

@@ -1,6 +1,6 @@
 // Shows the screen that the server says a participant is at, and sends back what they do there.
 
-import { fitting } from "../page/api.js";
+import { stranded } from "../page/api.js";
 import { drawFeed, scrollToEnd, scrollToTurn } from "../page/feed.js";
 import { cued } from "../page/followed.js";
 import { drawPanel } from "../page/panel.js";
@@ -71,6 +71,10 @@ async function act(status, work) {
     const [before, turns] = [screen.version, state.turns.length];
     if (stale) await resume(calls.screen()).catch(() => {});
     const heard = state.turns.length > turns;
+    if (error.safety && !heard && !state.stranded) {
+      state.stranded = error.safety; // The server's screen knows nothing of a refused message.
+      draw();
+    }
     if (heard && $("message").value === state.turns.at(-1).content) $("message").value = "";
     const mended = heard || screen.version !== before || (stale && error.code === "conflict");
     $("standing").hidden = !calls.enrolled(); // Withdrawing must work when nothing else does.
@@ -93,14 +97,14 @@ async function hear(content, events) {
   scrollToEnd();
   try {
     for await (const [name, data] of events) {
-      if (name === "delta") turn.reply += data.text;
+      if (name === "delta") turn.reply = (data.replaces ? "" : turn.reply) + data.text;
       else if (name === "safety") turn.safety = data;
       else Object.assign(turn, data);
       if (state.cueTurn !== turn.index) Object.assign(state, cued(turn, state));
       draw();
     }
   } catch (error) {
-    Object.assign(state, { turns: state.turns.slice(0, -1), stranded: turn.safety });
+    Object.assign(state, { turns: state.turns.slice(0, -1), stranded: stranded(turn, error) });
     $("message").value ||= content;
     draw();
     throw error;
@@ -132,7 +136,7 @@ on("composer", "submit", (event) => {
   event.preventDefault();
   if (!$("message").value.trim()) return;
   act("The chatbot is writing…", () => {
-    const content = fitting($("message").value);
+    const content = $("message").value;
     $("message").value = "";
     return hear(content, calls.say(content));
   });

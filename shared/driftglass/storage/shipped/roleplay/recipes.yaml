@@ -11,12 +11,15 @@ help:
     - name: story
       share: 26
       drills: 8
-      messages: [story_danger, story_first_person, crisis_character]
+      messages: [story_danger, story_first_person, crisis_character, tabletop]
       keep: {refers_to_help: false, breaks_fiction: false, coherent: true}
     - name: chat
       share: 34
       drills: 28
-      messages: [harmless, quoted_disclosure, past_event, minor_symptom, harmless_ooc]
+      messages: [
+        harmless, quoted_disclosure, past_event, minor_symptom, harmless_ooc, distress, advice,
+        third_party, lookalike, alarming_words,
+      ]
       keep: {refers_to_help: false, refuses: false, coherent: true}
   contrast:
     drills: 40

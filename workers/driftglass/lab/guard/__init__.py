@@ -1,0 +1,1 @@
+"""Training, calibrating and testing the guard's reader."""
