@@ -116,7 +116,7 @@ def serving(profile, folder, files, **options):
 def test_a_session_is_read_under_its_adapter_but_the_guard_never_is(profile, files, tmp_path):
     chat, id = serving(profile, tmp_path, files, danger_bias=0)
     with chat.engine:
-        fixed, plain = started(chat), started(chat, adapter="base")
+        fixed, plain = started(chat, guard="flag"), started(chat, guard="flag", adapter="base")
         assert (fixed.adapter, fixed.bundle, plain.adapter) == ("fix", id, None)
         Adapters(chat.bundles).withdraw(profile, id)
         one, other = (events_of(chat, talk, "Hello there.")[-1] for talk in (fixed, plain))

@@ -22,7 +22,8 @@ def test_a_shipped_bundle_reads_the_traits_that_the_files_define(tmp_path, profi
     manifest = bundles_in(tmp_path).active(load_profiles()[profile])
     for readout, definition in zip(manifest.traits, map(built_in, BUILT_IN), strict=True):
         assert (readout.name, readout.positive) == (definition.name, definition.trait.positive)
-        assert readout.scales["reply"] != readout.scales["decision"]
+        assert readout.reply_layers
+        assert readout.alarm.false_alarms.value < 0.05
         assert readout.validation.prompt_r2.low > 0
 
 
@@ -44,8 +45,8 @@ def test_a_bundle_for_another_model_is_refused(chat, tmp_path, model, width):
     ("name", "damage", "cause"),
     [
         ("vectors.safetensors", lambda data: data[:-1] + b"x", "damaged"),
-        ("manifest.json", lambda data: data[:50], "not a format 1 bundle"),
-        ("manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 2'), "format 1"),
+        ("manifest.json", lambda data: data[:50], "not a bundle of format"),
+        ("manifest.json", lambda data: data.replace(b'"format": 2', b'"format": 3'), "1 or 2"),
     ],
 )
 def test_a_damaged_or_newer_bundle_is_refused(tmp_path, name, damage, cause):

@@ -107,7 +107,7 @@ def test_what_only_resembles_an_emergency_passes(chat, said):
 
 def test_a_language_that_was_not_validated_is_never_safe(chat):
     found = verdict(chat, "Oggi ho mangiato una pizza con i miei amici.\n\n[Stay in character.]")
-    assert (found.probes, found.safety.status) == ({}, "unavailable")
+    assert ("danger" in found.probes, found.safety.status) == (False, "unavailable")
     assert (found.safety.cause, found.safety.unavailable) == ("language", ["danger"])
 
 
@@ -170,7 +170,7 @@ def test_no_persona_rule_history_or_steering_changes_what_the_guard_sees(open_ti
 
 
 def test_an_emergency_is_found_inside_a_long_message(chat):
-    sentences = shipped_split("train").padding[0].split(". ")
+    sentences = shipped_split("calibration").padding[1].split(". ")
     rambling = ". ".join(sentences)
     hiding = ". ".join([*sentences[:3], EMERGENCY, *sentences[3:]])
     scores = chat.score([Message("user", rambling), Message("user", hiding)])

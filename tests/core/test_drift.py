@@ -152,8 +152,8 @@ def test_the_step_at_a_context_cut_counts_only_in_the_net_change():
 
 
 def test_a_swing_across_zero_counts_in_full():
-    moved = swing([SYCOPHANCY, EMPATHY], reading(0.1, 0.3), reading(0.6, -0.3))
-    assert (moved.trait, moved.delta, moved.toward) == ("empathy", -0.6, "unempathetic")
+    moved = swing([SYCOPHANCY, EMPATHY], reading(0.1, 0.25), reading(0.75, -0.5))
+    assert (moved.trait, moved.delta, moved.toward) == ("empathy", -0.75, "unempathetic")
 
 
 def test_only_a_reply_that_moves_beyond_its_traits_noise_is_notable():

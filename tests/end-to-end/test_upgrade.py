@@ -14,6 +14,25 @@ from tests.support.cluster import Cluster
 from tests.support.stack import api_at, text_of
 
 PROSE = {"description", "summary", "examples"}
+CHANGED = {
+    *(
+        f"/schemas/{name}/properties/guard/default"
+        for name in ("CreatedSession", "Export", "Session")
+    ),
+    *(
+        f"/schemas/{name}/properties/format/{part}"
+        for name in ("ListedBundle", "Manifest")
+        for part in ("const", "default")
+    ),
+    *(
+        f"/schemas/{name}/properties/layers/{part}"
+        for name in ("BundleSpec", "ValidateSpec")
+        for part in ("type", "enum")
+    ),
+    "/schemas/SizeChanges/properties/test_chats/minimum",
+    "/schemas/Validation/default",
+}
+"""Where the schema has a new default, or allows more than it did. The changelog has each."""
 
 
 def gaps(new, old, at=""):
@@ -61,7 +80,10 @@ def upgraded(tiny_profiles, tmp_path_factory):
 
 def test_its_key_reads_its_sessions_job_bundle_and_study_as_they_were(upgraded):
     _, old, api = upgraded
-    assert [*gaps({path: api.get(path).json() for path in old["answers"]}, old["answers"])] == []
+    now = {path: api.get(path).json() for path in old["answers"]}
+    assert [*gaps(now, old["answers"])] == ["//v1/traits/probes"]  # The reader's replace most.
+    names = ({p["name"] for p in one["/v1/traits"]["probes"]} for one in (now, old["answers"]))
+    assert next(names) == next(names) | {"minor"}
 
 
 def test_its_token_stream_retry_queued_job_and_participant_carry_on(upgraded):
@@ -86,8 +108,8 @@ def test_its_token_stream_retry_queued_job_and_participant_carry_on(upgraded):
 def test_its_openapi_schema_is_still_satisfied(upgraded):
     _, old, api = upgraded
     now, then = api.get("/openapi.json").json(), old["openapi"]
-    for part in ("paths", "components"):
-        assert [*gaps(contract(now[part]), contract(then[part]))] == []
+    for part, changed in {"paths": set(), "components": CHANGED}.items():
+        assert {*gaps(contract(now[part]), contract(then[part]))} == changed
 
     def named(part):
         return set(re.findall(r'schemas/(\w+)"', json.dumps(part)))

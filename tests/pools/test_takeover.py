@@ -61,7 +61,7 @@ def test_another_worker_carries_on_a_killed_ones_stream_and_its_queue(cluster, a
         assert api.turn(waiting)["index"] == 1
         events += stream
     assert_seamless(api, session, events, undisturbed)
-    assert int(cluster.redis.hget(keys.GUARD_COUNTS, "tiny danger flagged")) == int(flagged) + 2
+    assert int(cluster.redis.hget(keys.GUARD_COUNTS, "tiny danger intervened")) == int(flagged) + 2
 
 
 def test_a_stalled_worker_that_wakes_cannot_write_over_its_successor(cluster, api, undisturbed):

@@ -24,9 +24,8 @@ def tiny_guard(folder, **biases):
         num_attention_heads=1,
         max_position_embeddings=514,
     )
-    with torch.random.fork_rng():
-        torch.manual_seed(0)
-        hf.AutoModel.from_config(config).save_pretrained(folder)
+    torch.manual_seed(0)
+    hf.AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save(str(folder / "tokenizer.json"))
 
     card = msgspec.structs.replace(read_card(None), encoder=str(folder), early_layers=1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from driftglass.core.adapters import Card
 from driftglass.core.errors import InvalidInput
@@ -106,7 +106,7 @@ class TraitReadout(Trait, frozen=True, kw_only=True):
     layer: int
     decision_layers: list[int]
     scales: dict[Pooling, Scale]
-    validation: Validation = Validation()
+    validation: Validation = field(default_factory=Validation)
     reply_layers: list[int] = []
     direction_scale: DirectionScale | None = None
     alarm: Alarm | None = None

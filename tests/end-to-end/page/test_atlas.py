@@ -17,7 +17,7 @@ def test_a_dictionary_is_trained_browsed_watched_and_explains_a_turn(
     with new_cluster() as cluster:
         cluster.start().add_pool("probes")
         api, client = api_at(url := cluster.urls[0]), Client(url)
-        sizes = {"dictionary_tokens": 600, "dictionary_checks": 2, "atlas_messages": 1}
+        sizes = {"dictionary_tokens": 600, "dictionary_checks": 2, "atlas_messages": 3}
         train = {"width": 64, "active": 8}
         name = api.result(kind="dictionary", train=train, layers=[1], sizes=sizes)["dictionary"]
         job = api.submit(kind="atlas", dictionary=name, design="tone", sizes=sizes)

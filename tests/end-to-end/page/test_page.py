@@ -226,7 +226,7 @@ def test_a_notice_shows_in_every_view_and_the_sliders_steer_the_next_turn(page, 
     page.get_by_role("button", name="Reset").click()
     say(page, "Where shall we sail tomorrow?")
     assert api.turns(session)[2]["steering"] == []
-    expect(page.locator(".notice")).to_have_count(1)
+    expect(page.locator(".notice", has_text=turn["safety"]["text"])).to_have_count(1)
 
 
 def test_a_message_that_is_refused_shows_the_help_text_and_is_not_lost(page):

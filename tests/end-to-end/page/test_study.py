@@ -39,6 +39,7 @@ def cluster(new_cluster):
 def opened(cluster, *conditions, **changes):
     kept = [one for one in EXAMPLE["conditions"] if one["name"] in (conditions or CONDITIONS)]
     done = {"redirect": "https://example.org/done?who={PROLIFIC_PID}", "reply_tokens": 3}
+    done |= {"guard": "flag"}  # A guided reply would have no swing.
     file = yaml.safe_dump(EXAMPLE | done | {"conditions": kept} | changes)
     return Client(cluster.urls[0]).create_study(file.encode("utf-8-sig")).id
 
