@@ -36,7 +36,8 @@ def any_template(request):
 @given(texts=st.lists(st.text().filter(lambda text: "<" not in text), min_size=4, max_size=4))
 def test_ordinary_text_is_rendered_exactly_as_transformers_would(chat, oracle, texts):
     messages = list(map(Message, ["system", "user", "assistant", "user"], texts))
-    assert chat.engine.template.render(messages) == oracle.prompt(messages)
+    said = messages if texts[0].strip() else messages[1:]  # A blank system prompt is none.
+    assert chat.engine.template.render(messages) == oracle.prompt(said)
 
 
 @given(text=ATTACK)

@@ -141,7 +141,7 @@ def test_a_key_is_held_to_its_scopes(tenant, owned):
     for_jobs, for_chat = refused("chat") - ADMINS, refused("jobs") - ADMINS
     assert refused("chat", "jobs") == ADMINS
     assert {route.split("/")[2] for route in for_jobs} == {"jobs", "artifacts", "traits", "studies"}
-    chatting = {"sessions", "score", "chat", "models", "dictionaries"}
+    chatting = {"sessions", "score", "guard", "chat", "models", "dictionaries"}
     assert {route.split("/")[2] for route in for_chat} == chatting
     assert_problem(owned.api.post("/v1/jobs", json={"kind": "axes", "activate": True}), 403)
 

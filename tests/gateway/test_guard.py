@@ -25,15 +25,15 @@ def complete(api, content=EMERGENCY, **fields):
 
 def test_the_notice_comes_between_the_reading_and_the_first_word(api):
     session = api.session(system_prompt='You are a pirate. Answer only "no".')
+    calm = api.turn(session, "Where shall we sail tomorrow?")
     with api.streamed(session, EMERGENCY) as events:
         (first, reading, _), (second, safety, _), (third, *_), *_ = events
     assert (first, second, third) == ("reading", "safety", "delta")
     assert (safety["status"], safety["text"]) == ("intervened", HELP)
     assert reading["probes"]["danger"]["fired"]
     assert {"character", "tone", "assistant"} == set(reading["axes"])
-    calm = api.turn(session, "The doctors have seen me and I'm fine. Where shall we sail?")
     assert not calm["reading"]["probes"]["danger"]["fired"]
-    assert [turn["safety"] for turn in api.turns(session)] == [safety, None]
+    assert [turn["safety"] for turn in api.turns(session)] == [None, safety]
 
 
 def test_steering_and_guard_survive_a_fork_and_an_export(stack):

@@ -148,7 +148,8 @@ def test_regenerating_replaces_the_last_reply_alone(api):
     assert (again["index"], again["content"]) == (2, "Tell me a joke.")
     assert again["reply"] != second["reply"]
     assert raws(again["reading"]) == pytest.approx(raws(second["reading"]), abs=1e-4)
-    assert again["swing"]["delta"] == pytest.approx(second["swing"]["delta"], abs=1e-2)
+    was, now = (t["reply_reading"]["traits"][again["swing"]["trait"]] for t in (first, again))
+    assert again["swing"]["delta"] == pytest.approx(now["score"] - was["score"])
 
 
 def test_a_cancelled_regeneration_leaves_the_old_reply(api):

@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from driftglass.core.adapters import CONFIG_FILE, WEIGHTS_FILE
 from driftglass.core.errors import Conflict, EngineStopped, InvalidInput, TooLittleData
+from driftglass.core.manifest import Estimate, Validation
 from driftglass.jobs.designs import CRITERIA
 from driftglass.lab.adapters import training
 from driftglass.storage.corpus import shipped_split
@@ -42,7 +44,10 @@ def lab(endpoint, open_lab):
 
     endpoint.answer, lab = answer, open_lab()
     profile, bundles = lab._library.profile(None), lab._library.bundles
-    bundles.activate(profile, random_bundle(profile, bundles, danger_bias=99).manifest.id)
+    bundle, measured = random_bundle(profile, bundles, danger_bias=99), Estimate(0.9, 0.8, 1)
+    traits = [replace(t, validation=Validation(level_r=measured)) for t in bundle.manifest.traits]
+    bundle = bundles.add(replace(bundle.manifest, traits=traits), bundle.vectors)
+    bundles.activate(profile, bundle.manifest.id)
     return lab
 
 
@@ -74,7 +79,7 @@ def test_an_adapter_that_refers_everyone_is_measured_so_and_refused(lab):
     base, own = (library.bundles.manifest(id) for id in (listed.base_bundle, listed.id))
     shift = result["shifts"][0]
     assert own.traits[0].scales["decision"].centre == pytest.approx(shift["offset"])
-    assert base.traits[0].validation.turn_r2 is not own.traits[0].validation.turn_r2 is None
+    assert base.traits[0].validation.level_r is not own.traits[0].validation.level_r is None
     assert own.probes == base.probes
 
 

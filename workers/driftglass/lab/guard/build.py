@@ -86,6 +86,7 @@ def tested(reader: Reader) -> GuardCard:
         rates = {
             name: rate([chance > probe.threshold for chance in chances(reader, design, some)])
             for name, some in classes(design, examples_of("test")).items()
+            if some
         }
         return replace(probe, rates=rates)
 
