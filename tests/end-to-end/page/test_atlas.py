@@ -17,8 +17,8 @@ def test_a_dictionary_is_trained_browsed_watched_and_explains_a_turn(
     with new_cluster() as cluster:
         cluster.start().add_pool("probes")
         api, client = api_at(url := cluster.urls[0]), Client(url)
-        sizes = {"dictionary_tokens": 600, "dictionary_checks": 2, "atlas_messages": 3}
-        train = {"width": 64, "active": 8}
+        sizes = {"dictionary_tokens": 2000, "dictionary_checks": 2, "atlas_messages": 3}
+        train = {"width": 128, "active": 32}
         name = api.result(kind="dictionary", train=train, layers=[1], sizes=sizes)["dictionary"]
         job = api.submit(kind="atlas", dictionary=name, design="tone", sizes=sizes)
         atlas = api.get(f"/v1/artifacts/{api.ended(job)['result']['atlas']}").json()
