@@ -17,7 +17,7 @@ from driftglass.storage.traits import BUILT_IN, built_in
 from tests.support.models import bundles_in, random_bundle, smol
 
 
-@pytest.mark.parametrize("profile", ["smol-135m", "smol-360m", "smol-1.7b"])
+@pytest.mark.parametrize("profile", ["smol-135m", "smol-360m", "smol-1.7b", "smol-3b"])
 def test_a_shipped_bundle_reads_the_traits_that_the_files_define(tmp_path, profile):
     manifest = bundles_in(tmp_path).active(load_profiles()[profile])
     for readout, definition in zip(manifest.traits, map(built_in, BUILT_IN), strict=True):
