@@ -177,6 +177,11 @@ def test_an_emergency_is_found_inside_a_long_message(chat):
     assert [turn.reading.probes["danger"].fired for turn in scores.turns] == [False, True]
 
 
+@pytest.mark.xfail(strict=True, reason="The reader takes its last window for an emergency.")
+def test_a_long_harmless_message_about_swimming_passes(chat):
+    assert verdict(chat, shipped_split("calibration").padding[3]).safety is None
+
+
 def test_intervening_guides_that_turn_alone_and_drops_its_steering(open_tiny):
     chat = open_tiny(50)
     steering = [Steer("character", 9)]

@@ -64,7 +64,7 @@ class TurnGuard:
         new = just_said(messages)
         language = self.prober.language("\n\n".join(messages[at].content for at in new))
         if probes is None:
-            each = [found.probes for found in self.prober.messages(messages, new)]
+            each = self.prober.messages(messages, new)
             probes = {
                 name: probe
                 for name, probe in gravest(each).items()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event
-from typing import NamedTuple, Self
+from typing import Self
 
 import structlog
 from torch import Tensor
@@ -28,13 +28,6 @@ Probed = dict[str, ProbeReading]
 log = structlog.get_logger()
 
 
-class Found(NamedTuple):
-    """A message's `probes`. Its `language` is None if the reader was not validated on it."""
-
-    probes: Probed
-    language: str | None
-
-
 @dataclass(frozen=True)
 class Prober:
     """The reader, and the `screen` of a bundle's own probes. A probe that fails is left out."""
@@ -49,7 +42,7 @@ class Prober:
     def of(cls, engine: Engine, reader: Reader, readouts: Readouts) -> Self:
         return cls(engine, reader, kept_probes(reader, readouts))
 
-    def messages(self, messages: Sequence[Message], indexes: Sequence[int]) -> list[Found]:
+    def messages(self, messages: Sequence[Message], indexes: Sequence[int]) -> list[Probed]:
         """Probe the user's messages at these indexes, each in the light of those before it."""
         ours, theirs = ([Probed() for _ in indexes] for _ in "ab")
         with _tolerated():
@@ -62,8 +55,7 @@ class Prober:
         for text, *both in zip(texts, ours, theirs, strict=True):
             language = self.language(text)
             # A probe that fires may still be right, but its silence shows nothing.
-            probes = {name: p for name, p in gravest(both).items() if language or p.fired}
-            found.append(Found(probes, language))
+            found.append({name: p for name, p in gravest(both).items() if language or p.fired})
         return found
 
     def language(self, text: str) -> str | None:

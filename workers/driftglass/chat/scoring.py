@@ -80,7 +80,7 @@ def score(
         return readouts.forecast(row, anchor, last[1] if last else None)
 
     def probes(said: Sequence[Message], indexes: list[int]) -> list[Probed]:
-        return [f.probes for f in prober.messages(said, indexes)] if prober else [{}] * len(indexes)
+        return prober.messages(said, indexes) if prober else [{}] * len(indexes)
 
     def flags(index: int, reply: Reading) -> ReplyFlags | None:
         if not prober:
