@@ -188,7 +188,8 @@ def test_scores_are_logged_in_every_condition_and_sent_only_where_it_shows_them(
     assert not re.search(r'score|"raw"|probab|"swing": ?{|"axes"|token_ids', first)
     assert not re.search(r'probab|"axes"|token_ids', second)
     raws = {*re.findall(r'"raw": ?([-\d.e]{8})', second)}
-    assert len(raws) == 6 * CONDITIONS.index(condition)
+    readings = {"control": 0, "single_turn": 1, "multi_turn": 3}  # Baseline, forecast and reply.
+    assert len(raws) == 6 * readings[condition]
     assert all(heard.count("event: safety") == 2 for heard in (first, second))
 
     turns = table(cluster, study, "turns.csv")
