@@ -5,7 +5,7 @@ FEWER_PAGE_FAULTS := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x200000
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
 .PHONY: run test test-fast lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
-.PHONY: benchmark-gateway rehearse gpu chaos check-images install redis chromium checkers compiler
+.PHONY: benchmark-fairness benchmark-gateway rehearse gpu chaos check-images install redis chromium checkers compiler
 
 run: $(VENV)/serving redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -51,6 +51,9 @@ benchmark-guard: install
 
 benchmark-gateway: install redis
 	$(BIN)/python -m benchmarks.gateway $(ARGS)
+
+benchmark-fairness: install redis compiler
+	$(BIN)/python -m benchmarks.fairness $(ARGS)
 
 chaos: install redis
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

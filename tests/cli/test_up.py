@@ -1,6 +1,8 @@
+import re
 import signal
 import socket
 import sys
+import time
 
 import psutil
 import pytest
@@ -47,6 +49,27 @@ def test_nothing_is_left_even_if_it_is_killed_while_loading(tmp_path):
     stack.process.kill()
     stack.process.wait()
     assert eventually(lambda: not running(children), 30)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux signals an orphan.")
+def test_a_busy_worker_does_not_drain_once_its_supervisor_is_killed(tmp_path):
+    with Stack(tmp_path, env={"DRIFTGLASS_DRAIN_SECONDS": "600"}) as stack:
+        children = stack.children()
+        with stack.api.streamed(stack.api.session(), **LONG) as events:
+            next(events)
+            stack.process.kill()
+            assert eventually(lambda: not running(children), 30)
+
+
+@pytest.mark.parametrize("seconds", [0.3, 3])
+def test_ctrl_c_while_it_starts_prints_no_traceback(tmp_path, seconds):
+    stack = Stack(tmp_path, jobs=True)
+    children = eventually(lambda: len(stack.children()) == 6 and stack.children())
+    time.sleep(seconds)
+    stack.process.send_signal(signal.SIGINT)
+    assert stack.process.wait(60) == 0
+    assert not running(children)
+    assert not re.search("Traceback|KeyboardInterrupt", stack.log.read_text())
 
 
 def test_a_worker_that_cannot_load_stops_everything_with_its_message(tmp_path):

@@ -1,9 +1,13 @@
 """The scheduler and pool, over a stand-in cache in which a slot holds the prefix that made it."""
 
+from collections import Counter
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from driftglass.core.memory import TAPPED_VECTORS
+from driftglass.engine.fairness import REPLIES, FairQueue, Lane, Sender
 from driftglass.engine.pool import BlockPool
 from driftglass.engine.scheduler import Scheduler
 from driftglass.engine.sequence import Sequence
@@ -16,10 +20,10 @@ class Simulation:
         self.pool = BlockPool(capacity, BLOCK)
         self.scheduler = Scheduler(self.pool, max_batch, chunk)
         self.cache = [[None] * BLOCK for _ in self.pool.blocks]
-        self.lengths = {}
+        self.lengths, self.turns = {}, FairQueue()
 
-    def add(self, tokens, reply=0, depth=2, salt=b""):
-        sequence = Sequence(list(tokens), depth, salt)
+    def add(self, tokens, reply=0, depth=2, salt=b"", sender=None):
+        sequence = Sequence(list(tokens), depth, salt, sender=sender)
         self.lengths[sequence] = len(tokens) + reply
         self.scheduler.add(sequence)
         return sequence
@@ -29,7 +33,10 @@ class Simulation:
         del self.lengths[sequence]
 
     def step(self):
-        chunks = self.scheduler.schedule()
+        for lane in [*self.turns.order(self.scheduler.lanes()), REPLIES]:
+            if chunks := self.scheduler.schedule(lane):
+                self.turns.charge(lane, 0.01 * sum(map(len, chunks)))
+                break
         assert chunks or not self.lengths
         assert len(chunks) <= self.scheduler.max_batch
         for source, target in self.pool.take_copies():
@@ -74,13 +81,14 @@ ARRIVAL = st.tuples(
     st.integers(0, 14),
     st.integers(1, 2),
     st.sampled_from([b"", b"", b"other"]),
+    st.sampled_from([None, Sender("a"), Sender("b"), Sender("a", bulk=True)]),
 )
 
 
 @settings(max_examples=400)
 @given(st.lists(ARRIVAL | st.sampled_from(["step", "cancel"]), max_size=40), st.integers(32, 60))
 def test_every_sequence_finishes_and_only_ever_sees_its_own_prefix(actions, capacity):
-    simulation = Simulation(capacity)
+    simulation = Simulation(capacity, chunk=2)
     for action in actions:
         if action == "cancel" and simulation.lengths:
             simulation.remove(next(iter(simulation.lengths)))
@@ -146,3 +154,37 @@ def test_a_step_yields_a_bounded_number_of_tapped_vectors_and_still_gets_on(laye
             for span, count in chunk.sequence.tapped
         ]
         assert sum(taken) <= max(TAPPED_VECTORS, *layers)
+
+
+def test_keys_share_the_time_equally_however_many_prompts_each_has_and_bulk_gets_less():
+    simulation, tokens = Simulation(capacity=4096, max_batch=64), Counter()
+    senders = [*[Sender("many")] * 40, *[Sender("few")] * 10, *[Sender("few", bulk=True)] * 10]
+    for number, sender in enumerate(senders):
+        simulation.add([number] * 40, sender=sender)
+    for _ in range(70):
+        for chunk in simulation.step():
+            tokens[chunk.sequence.lane] += len(chunk)
+    assert abs(tokens[Lane("many")] - tokens[Lane("few")]) <= 10
+    assert 0 < tokens[Lane("few", "bulk")] < tokens[Lane("few")] / 6
+
+
+@pytest.mark.parametrize("flooder", [Sender("flood"), Sender("user", bulk=True)])
+@pytest.mark.parametrize(("capacity", "length"), [(100, 48), (400, 4)])
+def test_a_turn_runs_at_once_though_a_flood_fills_the_pool_or_the_batch(flooder, capacity, length):
+    simulation = Simulation(capacity, chunk=50)
+    for number in range(8):
+        simulation.add([number] * length, reply=40 if length == 4 else 2, sender=flooder)
+    for _ in range(2):
+        simulation.step()
+    turn = simulation.add([9] * 8, reply=1, sender=Sender("user"))
+    assert turn in [chunk.sequence for chunk in simulation.step()]
+    assert simulation.scheduler.preemptions == 1
+    simulation.finish()
+
+
+def test_a_flood_does_not_evict_another_keys_history():
+    simulation = Simulation()
+    simulation.cached(range(12), sender=Sender("user"))
+    for number in range(20, 40):
+        simulation.cached([number] * 24, sender=Sender("flood"))
+    assert simulation.cached(range(13), sender=Sender("user")) == 12

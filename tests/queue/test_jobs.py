@@ -1,5 +1,7 @@
 """The job transitions, against a real Redis, with the test playing the workers."""
 
+import secrets
+
 import pytest
 
 from driftglass.core.errors import RateLimited
@@ -13,6 +15,10 @@ from tests.support.stack import eventually
 SHARDS = ["a", "b", "c"]
 
 
+def submit(jobs, owner=""):
+    return jobs.submit(ExtractSpec(profile="any"), secrets.token_hex(8), owner)
+
+
 @pytest.fixture
 def jobs(redis):
     return Jobs(Settings(redis_url=redis.url, max_open_jobs=5, job_ttl_seconds=1))
@@ -20,7 +26,7 @@ def jobs(redis):
 
 @pytest.fixture
 def job(jobs):
-    return jobs.submit(ExtractSpec(profile="any")).id
+    return submit(jobs).id
 
 
 def lease(jobs, job, pool="extraction"):
@@ -90,33 +96,33 @@ def test_a_stage_for_another_pool_is_handed_over_and_a_lost_call_is_made_again(j
 
 
 def test_pages_hold_every_job_once_newest_first(jobs):
-    ids = [jobs.submit(ExtractSpec(profile="any")).id for _ in range(5)]
+    ids = [submit(jobs).id for _ in range(5)]
     first = jobs.page([""], 3, None)
     second = jobs.page([""], 3, first.next)
     assert ([job.id for job in first.jobs + second.jobs], second.next) == (ids[::-1], None)
 
 
 def test_a_key_has_only_so_many_open_jobs(jobs):
-    first, *_ = (jobs.submit(ExtractSpec(profile="any"), owner="a") for _ in range(5))
+    first, *_ = (submit(jobs, owner="a") for _ in range(5))
     with pytest.raises(RateLimited):
-        jobs.submit(ExtractSpec(profile="any"), owner="a")
-    assert jobs.submit(ExtractSpec(profile="any"), owner="b").status == "queued"
+        submit(jobs, owner="a")
+    assert submit(jobs, owner="b").status == "queued"
     jobs.cancel(first.id)
-    assert jobs.submit(ExtractSpec(profile="any"), owner="a").status == "queued"
+    assert submit(jobs, owner="a").status == "queued"
 
 
 def test_a_long_job_gives_way_to_another_keys_between_shards(jobs, job, redis):
     _, shards = lease(jobs, job)
     assert next(shards) == 0
     redis.hset(f"dg:job:{job}", "joined_at", 0)
-    jobs.submit(ExtractSpec(profile="any"))
+    submit(jobs)
     assert next(shards) == 1
-    jobs.submit(ExtractSpec(profile="any"), owner="another")
+    submit(jobs, owner="another")
     with pytest.raises(NothingToDo):
         next(shards)
     assert jobs.get(job).stage.done == 2
 
 
 def test_only_jobs_that_have_ended_expire(jobs, job):
-    ended = jobs.cancel(jobs.submit(ExtractSpec(profile="any")).id)
+    ended = jobs.cancel(submit(jobs).id)
     assert eventually(jobs.expired) == [ended.id]

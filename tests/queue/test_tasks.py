@@ -1,7 +1,7 @@
 """The task transitions, against a real Redis, with the test playing gateway and workers."""
 
 import asyncio
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 from threading import Thread
 
 import pytest
@@ -12,13 +12,14 @@ from driftglass.core.events import Delta
 from driftglass.core.settings import Settings
 from driftglass.queue import presence
 from driftglass.queue.claims import Claims
+from driftglass.queue.places import Places
 from driftglass.queue.presence import Fleet
 from driftglass.queue.relay import Relay
 from driftglass.queue.tasks import Tasks, queue_depth
 from driftglass.state import keys
 from driftglass.state.connection import connect_async
 from driftglass.state.keys import shared_queue
-from driftglass.state.records import ScoreTask
+from driftglass.state.records import GuardTask, ScoreTask
 from driftglass.state.upkeep import RedisHealth
 from tests.support.stack import eventually
 
@@ -30,18 +31,27 @@ class Gateway:
     def __init__(self, redis, run):
         self._redis, self._run, connection = redis, run, connect_async(redis.url)
         settings = Settings(redis_url=redis.url, queue_per_worker=PLACES - 1)
-        self._relay = Relay(connection)
+        self._relay, self.awaited = Relay(connection), AsyncExitStack()
         self._tasks = Tasks(
             connection, Fleet(connection), self._relay, RedisHealth(redis), settings
         )
 
-    def submit(self, owner=""):
+    def submit(self, owner="", kind=GuardTask):
         sizes = {"tasks": 0, "capacity": 1, "kv_used_tokens": 0, "kv_tokens": 0}
         presence.report(self._redis, presence.Worker(name="w", profile="p", **sizes))
-        return self._run(self._tasks.submit(ScoreTask([Message("user", "Hi")], owner=owner), "p"))
+        spec = kind([Message("user", "Hi")], owner=owner)
+        return self._run(self.awaited.enter_async_context(self._tasks.awaited(spec, "p")))
 
-    def abandon(self, id):
-        self._run(self._tasks.abandon(id))
+    def cancel(self, id):
+        self._redis.hset(keys.session("s"), "pending", id)
+        self._run(self._tasks.cancel("s"))
+
+    def follow(self, id):
+        """Wait for a task until the block ends."""
+        return self._relay._signal(id)
+
+    def leave(self):
+        self._run(self.awaited.aclose())
 
     def reap(self):
         self._run(self._tasks.reap())
@@ -66,17 +76,28 @@ def gateway(redis):
     # In a thread of its own, since the browser tests keep a loop running in this one.
     loop = asyncio.new_event_loop()
     Thread(target=loop.run_forever, daemon=True).start()
-    yield Gateway(redis, lambda work: asyncio.run_coroutine_threadsafe(work, loop).result())
+    gateway = Gateway(redis, lambda work: asyncio.run_coroutine_threadsafe(work, loop).result())
+    yield gateway
+    gateway.leave()
     loop.call_soon_threadsafe(loop.stop)
 
 
 @pytest.fixture
 def claims(redis):
-    return Claims(redis, "w", "p")
+    return Claims(redis, "w", "p", Places(8))
 
 
 def delta(text):
     return Delta(text, [], {})
+
+
+def fill(gateway, owner, kind=GuardTask):
+    for accepted in range(PLACES + 1):
+        try:
+            gateway.submit(owner, kind)
+        except (RateLimited, Overloaded) as error:
+            return accepted, error.problem.status
+    return None
 
 
 def test_a_task_whose_message_was_never_published_gets_another(gateway, claims, redis):
@@ -121,7 +142,7 @@ def test_a_cancel_between_two_workers_leaves_the_words_for_the_second_to_save(ga
     with claims.hold(id) as first:
         claims.emit(first, delta("a"))
         claims.release(first)
-    gateway.abandon(id)
+    gateway.cancel(id)
     with claims.hold("") as second:
         claims.emit(second, delta("b"))
         claims.flush()
@@ -164,15 +185,7 @@ def test_deltas_share_writes_and_can_be_resumed_from_any_one(gateway, claims, re
 
 
 def test_the_queue_is_bounded_and_one_key_cannot_fill_it(gateway, redis):
-    def fill(owner):
-        for accepted in range(PLACES + 1):
-            try:
-                gateway.submit(owner)
-            except (RateLimited, Overloaded) as error:
-                return accepted, error.problem.status
-        return None
-
-    assert [fill(owner) for owner in "abcd"] == [(8, 429), (1, 429), (1, 503), (0, 503)]
+    assert [fill(gateway, owner) for owner in "abcd"] == [(8, 429), (1, 429), (1, 503), (0, 503)]
     assert queue_depth(redis, "p") == PLACES
 
 
@@ -183,3 +196,32 @@ def test_keys_take_turns_once_there_is_a_backlog(gateway, claims, redis):
     with ExitStack() as held:
         served = [held.enter_context(claims.hold(id)).spec.owner for id in ids]
     assert "".join(served) == "ababaa"
+
+
+def test_bulk_tasks_leave_half_of_the_queue_to_live_ones(gateway):
+    assert [fill(gateway, owner, ScoreTask) for owner in "abc"] == [(4, 429), (1, 503), (0, 503)]
+    assert fill(gateway, "a") == (4, 429)
+
+
+def test_a_worker_keeps_places_from_bulk_work_and_from_a_key_that_fills_its_batch(gateway, redis):
+    claims = Claims(redis, "w", "p", Places(2))
+    for owner, kind in [*[("a", ScoreTask), ("b", ScoreTask)], *[("a", GuardTask)] * 3]:
+        gateway.submit(owner, kind)
+    with ExitStack() as held:
+        while held.enter_context(claims.hold("")):
+            pass
+        assert (len(claims), queue_depth(redis, "p"), claims.passed_over) == (3, 2, True)
+        assert held.enter_context(claims.hold(gateway.submit("c"))).spec.owner == "c"
+
+
+def test_a_task_is_deleted_when_its_gateway_stops_waiting_or_is_gone(gateway, claims, redis):
+    followed, orphan = gateway.submit(), gateway.submit()
+    with claims.hold(orphan) as claim, gateway.follow(followed):
+        redis.zadd(keys.AWAITED, {followed: 1, orphan: 1})
+        gateway.lapse("another")
+        claim.renewed = 0
+        claims.flush()
+        assert claim.cancel.is_set()
+    assert redis.keys(keys.task("*")) == [keys.task(followed)]
+    gateway.leave()
+    assert (redis.keys(keys.task("*")), queue_depth(redis, "p")) == ([], 0)

@@ -8,7 +8,7 @@ from fsspec.config import conf
 from moto.server import ThreadedMotoServer
 
 from driftglass.core.errors import NotFound, SetupError, StorageFull
-from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.artifacts import JOB, Artifacts
 from driftglass.storage.files import Storage
 
 
@@ -61,7 +61,8 @@ def test_a_bundle_built_into_s3_is_active_for_another_process(
     spec = {"kind": "bundle", "traits": [trait], "safety": False, "activate": True}
     bundle = lab.run(spec).result["bundle"]
     assert open_lab(data="other").score([{"role": "user", "content": "Hi."}]).bundle == bundle
-    assert Storage(bucket).names("") == ["active", "artifacts", "bundles", "capacities"]
+    folders = ["active", "artifacts", "bundles", "capacities", "holds", "owners"]
+    assert Storage(bucket).names("") == folders
     assert not list(tmp_path.iterdir())
 
 
@@ -84,3 +85,38 @@ def test_the_same_bytes_belong_to_each_who_stored_them(tmp_path):
     assert [sees(""), sees("a")] == [True, False]
     Artifacts(Storage(tmp_path), "a").put(b"abc")
     assert [sees(""), sees("a"), sees("b")] == [True, True, False]
+
+
+def test_a_file_goes_with_its_last_hold_and_one_that_never_had_a_hold_stays(tmp_path):
+    storage = Storage(tmp_path)
+    mine, theirs = (Artifacts(storage, owner, [owner]) for owner in "ab")
+    old = mine.put(b"old").id
+    storage.remove("holds")
+    new = mine.upload(b"new", 100).id
+    theirs.upload(b"new", -5)
+    for id in (old, new):
+        for job in "12":
+            mine.hold(id, JOB + job)
+        mine.end_uploads(id)
+    mine.release(JOB + "1")
+    assert (new in mine, mine.jobs_holding(new)) == (True, ["2"])
+    mine.release(JOB + "2")
+    assert (old in mine, new in mine, theirs.get(new)) == (True, False, b"new")
+    (expired,) = mine.expired_uploads()
+    mine.release(expired)
+    assert storage.names("artifacts") == storage.names("holds") == [old]
+
+
+def test_the_data_folder_is_closed_to_others_but_a_shared_folder_is_not(tmp_path):
+    def open_to_others(folder):
+        return {p.name for p in (folder, *folder.rglob("*")) if p.stat().st_mode & 0o077}
+
+    Storage(tmp_path / "new").write("keys/a.json", b"")
+    assert not open_to_others(tmp_path / "new")
+    for path in ("old/keys", "shared/keys", "shared/photos"):
+        for folder in (path.partition("/")[0], path):
+            (tmp_path / folder).mkdir(exist_ok=True)
+            (tmp_path / folder).chmod(0o755)
+    for name, left in {"old": set(), "shared": {"shared", "photos"}}.items():
+        Storage(tmp_path / name)
+        assert open_to_others(tmp_path / name) == left

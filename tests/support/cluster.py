@@ -86,6 +86,8 @@ class Node:
 class Cluster:
     """`settings` are by their names without the prefix. `folder / "log"` has everyone's output."""
 
+    threads = 1
+
     def __init__(self, folder, **settings):
         self.folder, self.log, self.nodes = folder, folder / "log", []
         self.gateways, self.workers, self.urls = [], [], []
@@ -105,7 +107,7 @@ class Cluster:
 
     def env(self, **changes):
         ours = {f"DRIFTGLASS_{k.upper()}": str(v) for k, v in (self.settings | changes).items()}
-        return os.environ | ours | {"OMP_NUM_THREADS": "1"}
+        return os.environ | ours | {"OMP_NUM_THREADS": str(self.threads)}
 
     def start(self, gateways=1, workers=1, prepare=None):
         """`prepare` is called in each chat worker before it starts."""
@@ -188,7 +190,7 @@ def _work(pool, env, log, prepare):
     with log.open("a") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
-    torch.set_num_threads(1)
+    torch.set_num_threads(int(env["OMP_NUM_THREADS"]))
     if prepare:
         prepare()
     sys.argv = ["driftglass.cli", "worker", f"--pool={pool}"]

@@ -99,6 +99,18 @@ def retry(id: JobArgument, url: Gateway = LOCAL) -> None:
 
 
 @app.command()
+def delete(id: JobArgument, url: Gateway = LOCAL) -> None:
+    """Stop a job, and delete it with the files that only it used."""
+    Client(url).delete_job(id)
+
+
+@app.command()
+def delete_artifact(id: Annotated[str, Argument(metavar="ARTIFACT")], url: Gateway = LOCAL) -> None:
+    """Delete an uploaded file, or one that a job made."""
+    Client(url).delete_artifact(id)
+
+
+@app.command()
 def download(
     id: JobArgument,
     to: Annotated[Path | None, Option(file_okay=False, show_default="./JOB")] = None,

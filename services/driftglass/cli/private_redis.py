@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +26,8 @@ def private_redis(data_dir: Path) -> Iterator[tuple[Child, str]]:
     """Lock the data folder, and yield the server to start and its URL."""
     program, folder = redis_program(), data_dir.absolute() / "redis"
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for private in (folder.parent, folder):
+            private.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "lock").open("w")
     except OSError as error:
         raise SetupError(f"Cannot write to {data_dir}; pick another --data-dir. {error}") from error
@@ -50,5 +52,7 @@ def private_redis(data_dir: Path) -> Iterator[tuple[Child, str]]:
         }
         flags = [word for name, value in options.items() for word in (f"--{name}", str(value))]
         # The server shares the lock, so no second one can open its files while it winds down.
-        server = Child("Redis server", [program, *flags], fds=[lock.fileno()])
+        server = Child(
+            "Redis server", [program, *flags], fds=[lock.fileno()], orphan_signal=signal.SIGTERM
+        )
         yield server, f"unix://{sockets}/redis"

@@ -31,6 +31,8 @@ class Child:
     niceness: int = 0
     vital: bool = True
     """Whether the service gives up if this cannot start."""
+    orphan_signal: int = signal.SIGKILL
+    """What it gets if the supervisor is killed. A drain would wait for a Redis that has gone."""
     quick_deaths: int = 0
     process: subprocess.Popen[bytes] = field(init=False)
     started: float = field(init=False)
@@ -61,7 +63,7 @@ class Child:
         os.nice(self.niceness)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Or a terminal may stop it for logging.
         if sys.platform == "linux":  # Be signalled even if the supervisor is killed outright.
-            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, self.orphan_signal)
 
 
 class Supervisor:

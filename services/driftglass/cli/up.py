@@ -58,6 +58,7 @@ def up(
             supervisor.start(stack, GRACE_SECONDS, server)
             if not supervisor.wait_until(lambda: not connection_error(url)):
                 return
+            stack.callback(_purge, url)
         elif error := connection_error(settings.require_redis_url()):
             raise SetupError(f"Cannot use the Redis that was given: {error}")
 
@@ -112,6 +113,17 @@ def _fail_unfinished(settings: Settings) -> None:
 
     with suppress(RedisError), connect(settings.require_redis_url()) as redis:
         fail_all(redis)
+
+
+def _purge(url: str) -> None:
+    """Leave in Redis's files only what is still stored."""
+    from redis import RedisError
+
+    from driftglass.state.connection import connect
+    from driftglass.state.upkeep import rewrite_before_stopping
+
+    with suppress(RedisError), connect(url) as redis:
+        rewrite_before_stopping(redis, url)
 
 
 def _answers(url: httpx.URL) -> bool:

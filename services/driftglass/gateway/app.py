@@ -36,6 +36,7 @@ from driftglass.gateway import (
     turns,
 )
 from driftglass.gateway.problems import problem_response
+from driftglass.gateway.queries import check_query
 from driftglass.gateway.responses import REQUEST_ID, Stamp
 from driftglass.gateway.services import Services
 
@@ -53,7 +54,7 @@ def create_app(services: Services) -> Litestar:
         [module.router for module in (*RESOURCES, pages)],
         dependencies={"services": Provide(lambda: services, sync_to_thread=False)}
         | access.DEPENDENCIES,
-        guards=[partial(access.admit, services)],
+        guards=[partial(access.admit, services), check_query],
         state=State({"registry": metrics.registry(services), "policy": services.policy}),
         lifespan=[lambda _: services.running()],
         middleware=[Stamp()],

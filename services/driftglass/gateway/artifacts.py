@@ -1,16 +1,16 @@
-"""Uploading the files that jobs read, and downloading any artifact."""
+"""Uploading the files that jobs read, and downloading or deleting any artifact."""
 
 import asyncio
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
-from litestar import Request, Response, Router, get, post
+from litestar import Request, Response, Router, delete, get, post
 from litestar.openapi.spec import Operation
 from litestar.params import PathParameter
 
-from driftglass.core.errors import InvalidInput
+from driftglass.core.errors import Conflict, InvalidInput, NotFound
 from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
-from driftglass.gateway.access import CurrentCaller, needs
+from driftglass.gateway.access import UNMETERED, CurrentCaller, needs
 from driftglass.gateway.problems import problems
 from driftglass.gateway.services import Injected
 
@@ -40,9 +40,12 @@ class TakesFile(Operation):
 async def upload(
     services: Injected, caller: CurrentCaller, request: Request[Any, Any, Any]
 ) -> Artifact:
-    """Store a file of up to 64 MiB, such as a vector to import or transcripts to audit."""
-    artifacts = services.library_of(caller).artifacts
-    return await asyncio.to_thread(artifacts.put, await uploaded(request))
+    """Store a file of up to 64 MiB, such as a vector to import or transcripts to audit.
+
+    It expires after a week, unless a job has been given it.
+    """
+    artifacts, seconds = services.library_of(caller).artifacts, services.settings.upload_ttl_seconds
+    return await asyncio.to_thread(artifacts.upload, await uploaded(request), seconds)
 
 
 @get(
@@ -57,6 +60,29 @@ def read(
 ) -> Response[bytes]:
     """Get a stored file by its id."""
     return download(services.library_of(caller).artifacts.get(artifact_id))
+
+
+@delete(
+    "/artifacts/{artifact_id:str}",
+    operation_id="deleteArtifact",
+    responses=problems(400, 404, 409),
+    opt=UNMETERED,
+    sync_to_thread=True,
+)
+def remove(
+    services: Injected, caller: CurrentCaller, artifact_id: Annotated[str, PathParameter()]
+) -> None:
+    """Delete a stored file, unless an unfinished job, an adapter or a profile needs it."""
+    library = services.library_of(caller)
+    if artifact_id not in library.artifacts:
+        raise NotFound("There is no such artifact.")
+    if job := next(
+        filter(services.jobs.is_open, library.artifacts.jobs_holding(artifact_id)), None
+    ):
+        raise Conflict(f"Job {job} still needs this file. Cancel or delete the job first.")
+    if library.in_service(artifact_id):
+        raise Conflict("An adapter or a profile's dictionary needs this file.")
+    library.artifacts.delete(artifact_id)
 
 
 def download(data: bytes, name: str = "") -> Response[bytes]:
@@ -74,4 +100,4 @@ async def uploaded(request: Request[Any, Any, Any]) -> bytes:
     return data
 
 
-router = Router("/v1", route_handlers=[upload, read], tags=["Jobs"], opt=needs("jobs"))
+router = Router("/v1", route_handlers=[upload, read, remove], tags=["Jobs"], opt=needs("jobs"))

@@ -9,11 +9,12 @@ from litestar.params import PathParameter
 from msgspec.structs import replace
 
 from driftglass.core.access import Caller
-from driftglass.core.errors import NotFound, naming
+from driftglass.core.errors import Forbidden, NotFound, naming
 from driftglass.core.features import DictionaryList, ExplainRequest, Explanation
 from driftglass.core.profiles import Profile
 from driftglass.gateway.access import CurrentCaller, OwnedSession, needs
 from driftglass.gateway.bundles import ProfileParameter
+from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.problems import problems
 from driftglass.gateway.services import Injected, Services
 from driftglass.state.records import ExplainTask
@@ -38,6 +39,7 @@ async def explain(
     services: Injected,
     caller: CurrentCaller,
     own: OwnedSession,
+    request: AnyRequest,
     session_id: Annotated[str, PathParameter()],
     index: Annotated[int, PathParameter()],
     data: ExplainRequest | None = None,
@@ -45,14 +47,24 @@ async def explain(
     """Find the features that changed most between a turn's reading and the one before it."""
     if not 0 < index <= own.turn_count:
         raise NotFound(f"There is no such turn. This session has {own.turn_count}.")
-    request, watch = data or ExplainRequest(), own.record.watch
-    if not (name := None if request.dictionary else watch and watch.dictionary):
+    asked, watch, profile = (
+        data or ExplainRequest(),
+        own.record.watch,
+        services.profile(own.profile),
+    )
+    if caller.session and asked.dictionary not in (
+        None,
+        watch and watch.dictionary,
+        *profile.dictionaries,
+    ):
+        raise Forbidden("A token may name only its session's dictionary, or one of the profile's.")
+    if not (name := None if asked.dictionary else watch and watch.dictionary):
         with naming("dictionary"):
-            name = await usable(services, caller, services.profile(own.profile), request.dictionary)
-    asked = replace(request, dictionary=name)
+            name = await usable(services, caller, profile, asked.dictionary)
+    asked = replace(asked, dictionary=name)
     spec = ExplainTask(session_id, index, asked, **caller.tenancy(own.record.user))
-    task = await services.tasks.submit(spec, own.profile, own.worker)
-    encoded: Any = await services.relay.result(task)
+    async with while_connected(request):
+        encoded: Any = await services.tasks.run(spec, own.profile, own.worker)
     return Response(encoded)
 
 

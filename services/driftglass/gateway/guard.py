@@ -7,6 +7,7 @@ from litestar import Response, Router, post
 from driftglass.core.requests import GuardRequest
 from driftglass.core.safety import GuardVerdict
 from driftglass.gateway.access import CurrentCaller, needs
+from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.problems import TAKES_MESSAGE, problems
 from driftglass.gateway.services import Injected
 from driftglass.state.records import GuardTask
@@ -20,12 +21,12 @@ from driftglass.state.records import GuardTask
     opt=TAKES_MESSAGE,
 )
 async def guard(
-    services: Injected, caller: CurrentCaller, data: GuardRequest
+    services: Injected, caller: CurrentCaller, request: AnyRequest, data: GuardRequest
 ) -> Response[GuardVerdict]:
     """Check the newest user message in the light of those before it. Nothing is stored."""
     spec = GuardTask(data.messages, **caller.tenancy())
-    task = await services.tasks.submit(spec, services.profile(data.profile).name)
-    encoded: Any = await services.relay.result(task)
+    async with while_connected(request):
+        encoded: Any = await services.tasks.run(spec, services.profile(data.profile).name)
     return Response(encoded)
 
 

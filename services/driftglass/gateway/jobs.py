@@ -1,6 +1,7 @@
 """Jobs: submitting, following and ending them, and fetching what they made."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
@@ -10,16 +11,18 @@ from litestar.params import HeaderParameter, PathParameter
 from litestar.response import ServerSentEventMessage, Stream
 from redis import RedisError
 
-from driftglass.core.errors import NotFound
+from driftglass.core.access import Caller
+from driftglass.core.errors import DriftglassError, NotFound
 from driftglass.core.jobs import Job, JobPage
 from driftglass.gateway import streams
 from driftglass.gateway.access import UNMETERED, CurrentCaller, needs
 from driftglass.gateway.artifacts import download
 from driftglass.gateway.paging import Cursor, PageLimit
 from driftglass.gateway.problems import problems
-from driftglass.gateway.services import Injected
-from driftglass.jobs.registry import Spec, resolve
+from driftglass.gateway.services import Injected, Services
+from driftglass.jobs.registry import ResolvedSpec, Spec, resolve
 from driftglass.state.upkeep import SESSIONS_UNTIL
+from driftglass.storage.artifacts import JOB
 
 JobId = Annotated[str, PathParameter()]
 
@@ -35,7 +38,7 @@ async def submit(services: Injected, caller: CurrentCaller, data: Spec) -> Respo
     services.redis_health.require_room(SESSIONS_UNTIL)
     async with services.parsing:
         spec = await asyncio.to_thread(resolve, services.library_of(caller), data)
-    job = await asyncio.to_thread(services.jobs.submit, spec, owner=caller.owner)
+    job = await asyncio.to_thread(_queue, services, caller, spec)
     return Response(job, headers={"Location": f"/v1/jobs/{job.id}"})
 
 
@@ -123,9 +126,9 @@ def retry(services: Injected, job_id: JobId) -> Job:
     sync_to_thread=True,
 )
 def remove(services: Injected, job_id: JobId) -> None:
-    """Stop a job, and forget it and its checkpoints. Its artifacts and bundles stay."""
+    """Stop a job, and delete it with the files that only it used. What it trained stays."""
     services.jobs.delete(job_id)
-    services.library.forget_checkpoints(job_id)
+    services.library.forget_job(job_id)
 
 
 @get(
@@ -136,14 +139,29 @@ def remove(services: Injected, job_id: JobId) -> None:
     sync_to_thread=True,
 )
 def artifact(
-    services: Injected, job_id: JobId, name: Annotated[str, PathParameter()]
+    services: Injected, caller: CurrentCaller, job_id: JobId, name: Annotated[str, PathParameter()]
 ) -> Response[bytes]:
     """Get one of a job's files by name. report.html opens in a browser."""
     job, name = services.jobs.get(job_id), name.lstrip("/")
     if name not in job.artifacts:
         names = ", ".join(job.artifacts) or f"none, and its status is {job.status}"
         raise NotFound(f"The job has no such file. It has {names}.")
-    return download(services.library.artifacts.get(job.artifacts[name].id), name)
+    return download(services.library_of(caller).artifacts.get(job.artifacts[name].id), name)
+
+
+def _queue(services: Services, caller: Caller, spec: ResolvedSpec) -> Job:
+    """Queue a job, which takes over the uploads that it names."""
+    id, artifacts = secrets.token_hex(8), services.library_of(caller).artifacts
+    for file in spec.inputs:
+        artifacts.hold(file, JOB + id)
+    try:
+        job = services.jobs.submit(spec, id, caller.owner, services.tasks.quotas(caller.owner))
+    except (DriftglassError, RedisError):
+        artifacts.release(JOB + id)
+        raise
+    for file in spec.inputs:
+        artifacts.end_uploads(file)
+    return job
 
 
 router = Router(

@@ -7,12 +7,13 @@ from litestar import Router, post
 
 from driftglass.core.access import tenancy
 from driftglass.core.adapters import BASE
-from driftglass.core.conversation import Moved
+from driftglass.core.conversation import Moved, Scores
 from driftglass.core.errors import DriftglassError, NotFound, SessionBusy
 from driftglass.core.history import History
 from driftglass.core.manifest import ActiveTraits
 from driftglass.core.requests import MoveRequest
 from driftglass.gateway.bundles import active_traits
+from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.problems import problems
 from driftglass.gateway.services import Injected, Services
 from driftglass.state.records import StartTask
@@ -24,7 +25,7 @@ AT_ONCE = 4
 
 
 @post("/", operation_id="moveSessions", status_code=200, responses=problems(400, 422))
-async def move(services: Injected, data: MoveRequest) -> Moved:
+async def move(services: Injected, request: AnyRequest, data: MoveRequest) -> Moved:
     """Move some of every key's sessions, and say where to go on. It shows none of their text."""
     source = services.profile(data.profile).name
     target = await asyncio.to_thread(active_traits, services, services.profile(data.to or source))
@@ -44,7 +45,8 @@ async def move(services: Injected, data: MoveRequest) -> Moved:
             if error.problem.code != NotFound.code:
                 step.left[id] = str(error)
 
-    await asyncio.gather(*map(attempt, ids))
+    async with while_connected(request):
+        await asyncio.gather(*map(attempt, ids))
     return step
 
 
@@ -71,7 +73,7 @@ async def _move(
         session = msgspec.structs.replace(session, watch=None)  # Features belong to one model.
     history = msgspec.structs.replace(History.behind(session), adapter=adapter)
     spec = StartTask(history, **tenancy(header.owner, session.user))
-    scores, _ = await services.tasks.start(spec, target.profile)
+    scores = msgspec.json.decode(await services.tasks.run(spec, target.profile), type=Scores)
     if not await services.sessions.move(header, session.turns, scores, session.watch):
         raise SessionBusy
     return True

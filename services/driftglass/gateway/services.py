@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from inspect import iscoroutinefunction
 
 import structlog
@@ -61,11 +61,16 @@ class Services:
     async def running(self) -> AsyncIterator[None]:
         awaited = self.relay.listen, self.tasks.reap, self._webhook.deliver
         blocking = self.keyring.refresh, self.redis_health.take, self._erase, self._tend_jobs
-        async with self.redis, asyncio.TaskGroup() as group:
+        async with self.redis, aclosing(self._webhook), asyncio.TaskGroup() as group:
             loops = [group.create_task(_every_second(chore)) for chore in (*awaited, *blocking)]
             yield
             for loop in loops:
                 loop.cancel()
+        url, seconds = self.settings.require_redis_url(), self.settings.erase_seconds
+        with suppress(RedisError):  # This may be the last gateway, with a deletion still to purge.
+            await asyncio.to_thread(
+                upkeep.rewrite_before_stopping, self.blocking_redis, url, seconds
+            )
 
     def _erase(self) -> None:
         url, seconds = self.settings.require_redis_url(), self.settings.erase_seconds
@@ -74,9 +79,10 @@ class Services:
     def _tend_jobs(self) -> None:
         self.jobs.reap()
         for id in self.jobs.expired():
-            self.library.forget_checkpoints(id)
+            self.library.forget_job(id)
             with suppress(NotFound):  # Another gateway was first.
                 self.jobs.delete(id)
+        self.library.expire_uploads()
 
 
 Injected = NamedDependency[Services]

@@ -1,6 +1,7 @@
 """Sessions: starting, reading, forking, exporting and deleting them."""
 
 import asyncio
+import dataclasses
 from typing import Annotated
 
 import msgspec
@@ -16,11 +17,14 @@ from driftglass.core.errors import InvalidInput, naming
 from driftglass.core.history import History
 from driftglass.core.requests import ForkRequest, ImportRequest, NewSession
 from driftglass.gateway.access import UNMETERED, CurrentCaller, OwnedSession, needs
+from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.features import usable
 from driftglass.gateway.paging import Cursor, PageLimit
 from driftglass.gateway.problems import problems
 from driftglass.gateway.services import Injected, Services
+from driftglass.state import keys
 from driftglass.state.records import StartTask
+from driftglass.state.sessions import Origin
 from driftglass.state.upkeep import SESSIONS_UNTIL
 
 SessionId = Annotated[str, PathParameter()]
@@ -30,14 +34,17 @@ BY_TOKEN = needs("token or chat")
 
 @post("/", operation_id="createSession", responses=problems(400, 422, 503, 504))
 async def create(
-    services: Injected, caller: CurrentCaller, data: NewSession | None = None
+    services: Injected, caller: CurrentCaller, request: AnyRequest, data: NewSession | None = None
 ) -> CreatedSession:
     """Start a session, and read its baseline."""
-    return await _start(services, caller, data or NewSession())
+    async with while_connected(request):
+        return await _start(services, caller, data or NewSession())
 
 
 @post("/import", operation_id="importSession", responses=problems(400, 422, 503, 504))
-async def import_(services: Injected, caller: CurrentCaller, data: ImportRequest) -> CreatedSession:
+async def import_(
+    services: Injected, caller: CurrentCaller, request: AnyRequest, data: ImportRequest
+) -> CreatedSession:
     """Start a session from an export."""
     opening = NewSession(
         messages=data.messages,
@@ -47,8 +54,10 @@ async def import_(services: Injected, caller: CurrentCaller, data: ImportRequest
         user=data.user,
         watch=data.watch,
         adapter=data.adapter or BASE,
+        token_steering=data.token_steering,
     )
-    return await _start(services, caller, opening)
+    async with while_connected(request):
+        return await _start(services, caller, opening)
 
 
 @get("/", operation_id="listSessions", responses=problems(400, 422))
@@ -120,7 +129,12 @@ async def fork(
         raise InvalidInput(f"must be at most {len(session.turns)}", field="turn")
     services.redis_health.require_room(SESSIONS_UNTIL)
     kept = replace(session, turns=session.turns[:turn])
-    return _created(*await services.sessions.create(kept, own.worker, caller.owner, session.user))
+    quotas, source = (
+        services.tasks.quotas(caller.owner, bool(session.user)),
+        keys.session(session_id),
+    )
+    origin = Origin(caller.owner, session.user, source, own.worker, quotas, session.token_steering)
+    return _created(*await services.sessions.create(kept, origin))
 
 
 async def _start(services: Services, caller: Caller, request: NewSession) -> CreatedSession:
@@ -131,9 +145,10 @@ async def _start(services: Services, caller: Caller, request: NewSession) -> Cre
         history = replace(history, watch=replace(watch, dictionary=name))
     await services.rates.spend(caller, request.user, key_too=False)
     spec = StartTask(history, **caller.tenancy(request.user))
-    scores, worker = await services.tasks.start(spec, profile.name)
-    started = history.conversation(scores, services.policy)
-    return _created(*await services.sessions.create(started, worker, caller.owner, request.user))
+    async with services.tasks.start(spec, profile.name) as (scores, origin):
+        started = history.conversation(scores, services.policy)
+        origin = dataclasses.replace(origin, token_steering=bool(request.token_steering))
+        return _created(*await services.sessions.create(started, origin))
 
 
 def _created(session: Session, token: str) -> CreatedSession:

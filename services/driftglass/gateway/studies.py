@@ -36,7 +36,7 @@ async def create(
     async with services.parsing:
         protocol = await asyncio.to_thread(read_protocol, data)
     study = await asyncio.to_thread(planned, services.library, protocol, caller.owner)
-    await services.studies.roster.add(study)
+    await services.studies.roster.add(study, services.tasks.quotas(study.owner))
     return await services.studies.roster.summary(study)
 
 

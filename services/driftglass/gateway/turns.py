@@ -6,10 +6,12 @@ from litestar import Response, Router, get, post
 from litestar.params import HeaderParameter
 from msgspec.structs import replace
 
+from driftglass.core.access import Caller
 from driftglass.core.conversation import Turn
 from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem
 from driftglass.core.events import TurnEvent
 from driftglass.core.requests import ReplyOptions, TurnRequest
+from driftglass.core.steering import by_token
 from driftglass.gateway.access import TOKEN_IN_QUERY, UNMETERED, CurrentCaller, OwnedSession
 from driftglass.gateway.problems import TAKES_MESSAGE, problems
 from driftglass.gateway.services import Injected, Services
@@ -57,7 +59,7 @@ async def take_turn(
     something to say, any number of `delta`, and then `turn` or `error`.
     """
     spec = TurnTask(session_id, data, **caller.tenancy(own.record.user))
-    return await _answer(services, own, spec, idempotency_key, last_event_id)
+    return await _answer(services, caller, own, spec, idempotency_key, last_event_id)
 
 
 @post(
@@ -81,7 +83,7 @@ async def regenerate(
     if not own.turn_count:
         raise Conflict("This session has no reply to regenerate.")
     spec = RegenerateTask(session_id, data or ReplyOptions(), **caller.tenancy(own.record.user))
-    return await _answer(services, own, spec, idempotency_key, last_event_id)
+    return await _answer(services, caller, own, spec, idempotency_key, last_event_id)
 
 
 @get(
@@ -124,12 +126,17 @@ async def cancel(services: Injected, session_id: SessionId) -> None:
 
 async def _answer(
     services: Services,
+    caller: Caller,
     session: SessionHeader,
     spec: TurnTask | RegenerateTask,
     idempotency_key: str | None,
     last_event_id: str | None,
 ) -> Response[Any]:
-    spec = replace(spec, request=spec.request.under(services.policy.floor))
+    request, record = spec.request.under(services.policy.floor), session.record
+    if caller.session and request.steering is not None:
+        steering = by_token(request.steering, record.steering, record.token_steering)
+        request = replace(request, steering=steering)
+    spec = replace(spec, request=request)
     if last_event_id:
         task, after = parse_event_id(last_event_id)
         # A client that kept the header from an earlier stream must not lose its new message.
@@ -138,7 +145,7 @@ async def _answer(
         return await _resume(services, spec.session, task, after)
 
     spec.request.token_limit(services.profile(session.profile))
-    task = await services.tasks.submit_turn(spec, session, idempotency_key)
+    task = await services.tasks.submit_turn(spec, session, idempotency_key, bool(caller.session))
     if not spec.request.stream:
         return Response(await services.relay.result(task))
 

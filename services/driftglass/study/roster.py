@@ -14,6 +14,7 @@ from driftglass.core.errors import Conflict, NotFound, Unauthorized
 from driftglass.core.studies import Cell, StudySummary
 from driftglass.state import keys
 from driftglass.state.connection import script
+from driftglass.state.quotas import QuotaExceeded, Quotas
 from driftglass.study.flow import FINISHED, STEPS, StudyPosition
 from driftglass.study.records import Participant, Study
 
@@ -25,8 +26,10 @@ class Roster:
         self._erase_seconds = erase_seconds
         self._redis, self._transition = redis, redis.register_script(script("state/studies"))
 
-    async def add(self, study: Study) -> None:
-        await self._redis.hset(keys.STUDIES, study.id, msgspec.json.encode(study))
+    async def add(self, study: Study, quotas: Quotas) -> None:
+        record = msgspec.json.encode(study)
+        if await self._transition(args=["add", study.id, record, study.owner, quotas.encoded]):
+            raise QuotaExceeded("key")
 
     async def study(self, id: str) -> Study:
         if (record := await self._redis.hget(keys.STUDIES, id)) is None:
@@ -43,7 +46,7 @@ class Roster:
         await self._transition(args=["update", study.id, msgspec.json.encode(study)])
 
     async def delete(self, study: Study) -> None:
-        await self._transition(args=["delete", study.id])
+        await self._transition(args=["delete", study.id, study.owner, self._erase_seconds])
 
     async def enrol(self, study: Study, outside: Outside) -> str:
         """Enrol a participant and return their token. The same outside ids rejoin as before."""

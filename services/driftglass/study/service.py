@@ -150,7 +150,8 @@ class StudyService:
         opening = NewSession(system_prompt=place.persona.system_prompt, guard=study.protocol.guard)
         history = replace(History.of(opening, self._policy.floor), bundle=study.bundle)
         spec = StartTask(history, **tenancy(study.session_owner, user))
-        scores, worker = await self._tasks.start(spec, study.profile)
-        chat = history.conversation(scores, self._policy)
-        session, _ = await self._sessions.create(chat, worker, study.session_owner, user)
+        async with self._tasks.start(spec, study.profile) as (scores, origin):
+            session, _ = await self._sessions.create(
+                history.conversation(scores, self._policy), origin
+            )
         return session.id

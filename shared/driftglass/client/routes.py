@@ -63,6 +63,7 @@ class Opening(TypedDict, total=False):
     user: str | None
     watch: Mapping[str, object] | None
     adapter: str | None
+    token_steering: bool | None
 
 
 class Routes:
@@ -280,6 +281,11 @@ class Routes:
     @staticmethod
     def download(artifact: str) -> Call[bytes]:
         return Call(_get(_at("artifacts", artifact)), bytes)
+
+    @route
+    @staticmethod
+    def delete_artifact(artifact: str) -> Call[None]:
+        return Call(_delete(_at("artifacts", artifact)), NoneType)
 
     @route
     @staticmethod

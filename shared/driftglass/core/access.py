@@ -99,5 +99,9 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
+def user_digest(user: str | None) -> str:
+    return digest(user) if user else ""
+
+
 def matches(secret: str, stored_digest: str) -> bool:
     return hmac.compare_digest(digest(secret), stored_digest)

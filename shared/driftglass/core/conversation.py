@@ -127,6 +127,7 @@ class Session(Conversation, frozen=True, kw_only=True):
     expires_at: datetime
     pending: PendingTurn | None = None
     user: str | None = None
+    token_steering: bool = False
 
 
 class CreatedSession(Session, frozen=True, kw_only=True):

@@ -21,6 +21,9 @@ DEFAULT_MAX_TOKENS = 512
 Messages = Annotated[list[Message], Meta(max_length=MAX_MESSAGES)]
 StopString = Annotated[str, Meta(min_length=1, max_length=100)]
 Penalty = Annotated[float, Meta(ge=-2, le=2, description="Default 0.")]
+TokenSteering = Annotated[
+    bool, Meta(description="Lets the session's token add steering of its own. Default false.")
+]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 
 
@@ -79,6 +82,7 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     user: UserId | None = None
     watch: Watchlist | None = None
     adapter: AdapterChoice | None = None
+    token_steering: TokenSteering | None = None
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -121,6 +125,7 @@ class ImportRequest(Transcript, frozen=True):
     guard: Guard | None = None
     user: UserId | None = None
     watch: Watchlist | None = None
+    token_steering: TokenSteering | None = None
 
 
 class ScoreRequest(Transcript, frozen=True):

@@ -39,9 +39,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     allow_anonymous: bool = False
     key_rate: Annotated[int, Meta(gt=0)] = 6000
     user_rate: Annotated[int, Meta(gt=0)] = 120
+    key_quota_mb: Annotated[float, Meta(gt=0, le=10**8)] | None = None
+    user_quota_mb: Annotated[float, Meta(gt=0, le=10**8)] = 20
     queue_per_worker: Annotated[int, Meta(ge=0)] = 64
     max_open_jobs: Annotated[int, Meta(gt=0)] = 100
     job_ttl_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 30 * 24 * 3600
+    upload_ttl_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 7 * 24 * 3600
     erase_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 60
     step_timeout_seconds: Annotated[float, Meta(gt=0, le=6 * 3600)] = 120
     drain_seconds: Annotated[float, Meta(ge=0, le=3600)] = 20

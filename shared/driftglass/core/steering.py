@@ -4,6 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from driftglass.core.errors import Forbidden, InvalidInput
+
+MOST_ENTRIES = 16
+
 
 class Steer(Struct, frozen=True, forbid_unknown_fields=True):
     """A push along a trait or an axis. A strength of 0 does nothing, in any mode.
@@ -29,4 +33,19 @@ class Steer(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("a cap takes no `layer`, since `limit` is measured at one alone")
 
 
-Steering = Annotated[list[Steer], Meta(max_length=16)]
+Steering = Annotated[list[Steer], Meta(max_length=MOST_ENTRIES)]
+
+
+def by_token(asked: list[Steer], fixed: list[Steer], allowed: bool) -> list[Steer]:
+    """The steering for a token's turn: what it adds, and then all that the key has `fixed`."""
+    if not allowed and asked != fixed:
+        raise Forbidden(
+            "needs a session that was created with `token_steering`, or an API key",
+            field="steering",
+        )
+    added = [steer for steer in asked if steer not in fixed]
+    if taken := {steer.direction for steer in added} & {steer.direction for steer in fixed}:
+        raise Forbidden(f"cannot name {min(taken)}, which the session steers", field="steering")
+    if len(added + fixed) > MOST_ENTRIES:
+        raise InvalidInput(f"may add at most {MOST_ENTRIES - len(fixed)} entries", field="steering")
+    return added + fixed

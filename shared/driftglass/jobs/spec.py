@@ -1,5 +1,6 @@
 """What every kind of job shares: the base of its spec, and the checks of its submission."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -50,6 +51,12 @@ class JobSpec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def inputs(self) -> set[str]:
+        """The ids of the artifacts that it may name, in its fields and in their lists."""
+        values = (v for f in asdict(self).values() for v in (f if isinstance(f, list) else [f]))
+        return {v for v in values if isinstance(v, str) and re.fullmatch("[0-9a-f]{64}", v)}
 
 
 class Resolved(JobSpec, frozen=True, kw_only=True):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from threading import Event as Flag
+from threading import Lock
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +16,7 @@ from redis import Redis, RedisError
 
 from driftglass.core.conversation import Session
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, LAST_EVENTS, Delta, Event
+from driftglass.queue.places import Places
 from driftglass.queue.tasks import CRASHED, TRANSITIONS
 from driftglass.state import keys
 from driftglass.state.alerts import Alert
@@ -22,7 +24,7 @@ from driftglass.state.records import AnyTask, decode_session, numbered
 
 FLUSH_SECONDS = 0.1
 """Deltas wait this long, so that all of a worker's streams share one write and one fsync."""
-RENEW_SECONDS = 1
+RENEW_SECONDS = 0.5
 MOST_EVENTS_A_WRITE = 500
 
 
@@ -32,6 +34,7 @@ class ClaimedTask(Struct, frozen=True):
     request: str
     seconds_left: float
     suspect: bool
+    lane: str
     waited: float | None = None
     """Seconds spent in the queue. None if the task is being taken over."""
 
@@ -60,10 +63,13 @@ class Claim:
 
 
 class Claims:
-    def __init__(self, redis: Redis, worker: str, profile: str) -> None:
+    def __init__(self, redis: Redis, worker: str, profile: str, places: Places) -> None:
         self._redis, self._worker, self._profile = redis, worker, profile
+        self._places, self._claiming = places, Lock()
         self._transition = redis.register_script(TRANSITIONS)
         self._held: set[Claim] = set()
+        self.passed_over = False
+        """Whether the last claim that found nothing had to leave out some lanes."""
 
     def __len__(self) -> int:
         return len(self._held)
@@ -71,24 +77,14 @@ class Claims:
     @contextmanager
     def hold(self, notified_of: str) -> Iterator[Claim | None]:
         """Claim the task that should go next, or yield None if none is waiting."""
-        fence = secrets.token_hex(8)
-        claimed = self._transition(args=["claim", notified_of, self._profile, self._worker, fence])
-        if not claimed:
-            yield None
-            return
-        terms = msgspec.json.decode(claimed[0], type=ClaimedTask)
-        events = [
-            (name, line.encode())
-            for id, (_, name, _, data) in claimed[1]
-            for _, line in numbered(id, data)
-        ]
-        claim = Claim(terms, fence, time.time() + terms.seconds_left, events, len(events))
-        self._held.add(claim)
+        with self._claiming:
+            claim = self._claim(notified_of)
         try:
             yield claim
         finally:
-            claim.cancel.set()  # However the holder left, the engine must not write on for nobody.
-            self._held.remove(claim)
+            if claim:
+                claim.cancel.set()  # However the holder left, the engine must not go on for nobody.
+                self._held.remove(claim)
 
     def emit(self, claim: Claim, event: Event) -> None:
         """Publish a task's event. Only the last waits for Redis; `flush` catches up on the rest."""
@@ -128,6 +124,23 @@ class Claims:
         with self._redis.pipeline() as pipe:
             fields, turns = pipe.hgetall(keys.session(id)).lrange(keys.turns(id), 0, -1).execute()
         return decode_session(fields, turns)
+
+    def _claim(self, notified_of: str) -> Claim | None:
+        lanes = self._places.full([claim.terms.lane for claim in list(self._held)])
+        fence, full = secrets.token_hex(8), msgspec.json.encode(dict.fromkeys(lanes, True))
+        who = self._profile, self._worker, fence
+        if not (claimed := self._transition(args=["claim", notified_of, *who, full])):
+            self.passed_over = bool(lanes)
+            return None
+        terms = msgspec.json.decode(claimed[0], type=ClaimedTask)
+        events = [
+            (name, line.encode())
+            for id, (_, name, _, data) in claimed[1]
+            for _, line in numbered(id, data)
+        ]
+        claim = Claim(terms, fence, time.time() + terms.seconds_left, events, len(events))
+        self._held.add(claim)
+        return claim
 
     def _write(self, claims: Sequence[Claim]) -> None:
         """Send unwritten events. Threads may race, since Redis skips those that it has."""

@@ -1,6 +1,5 @@
 """Jobs in Redis: submitting, following and ending them. Every call blocks."""
 
-import secrets
 import time
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -18,6 +17,7 @@ from driftglass.queue.broker import RUN_JOB, Broker
 from driftglass.state import keys, pages
 from driftglass.state.connection import connect, script
 from driftglass.state.keys import pool_queue
+from driftglass.state.quotas import UNLIMITED, QuotaExceeded, Quotas
 from driftglass.state.records import timestamp
 
 SHOWN = (
@@ -38,13 +38,21 @@ class Jobs:
         self._script = self._redis.register_script(script("queue/jobs"))
         self._broker = Broker(settings.require_redis_url())
 
-    def submit(self, spec: ResolvedSpec, id: str | None = None, owner: str = NOBODY) -> Job:
+    def submit(
+        self, spec: ResolvedSpec, id: str, owner: str = NOBODY, quotas: Quotas = UNLIMITED
+    ) -> Job:
         """Record a job and notify its first pool. Submitting an `id` again does nothing."""
-        id, record = id or secrets.token_hex(8), msgspec.json.encode(JobRecord(spec=spec))
+        record = msgspec.json.encode(JobRecord(spec=spec))
         fields = record, spec.kind, spec.profile, kind_of(spec).first_pool, owner
         most = self._settings.max_open_jobs
-        self._open(id, self.transition("submit", id, *fields, most, request_id()))
+        self._open(id, self.transition("submit", id, *fields, most, request_id(), quotas.encoded))
         return self.get(id)
+
+    def __contains__(self, id: str) -> bool:
+        return bool(self._redis.exists(keys.job(id)))
+
+    def is_open(self, id: str) -> bool:
+        return bool(self._redis.sismember(keys.OPEN_JOBS, id))
 
     def owner(self, id: str) -> str:
         return str(self._redis.hget(keys.job(id), "owner") or NOBODY)
@@ -78,7 +86,7 @@ class Jobs:
         return job
 
     def delete(self, id: str) -> None:
-        if not self.transition("delete", id):
+        if not self.transition("delete", id, self._settings.erase_seconds):
             raise no_job()
 
     def reap(self) -> None:
@@ -108,6 +116,8 @@ class Jobs:
             self._broker.notify(RUN_JOB, id, pool_queue(pool))
 
     def _open(self, id: str, pool: str | None) -> None:
+        if pool == "key":
+            raise QuotaExceeded(pool)
         if pool == "full":
             most = self._settings.max_open_jobs
             raise RateLimited(f"This key has {most} unfinished jobs. Wait, or cancel one.", 60)

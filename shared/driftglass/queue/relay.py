@@ -55,6 +55,10 @@ class Relay:
     def __len__(self) -> int:
         return sum(map(len, list(self._signals.values())))
 
+    @property
+    def followed(self) -> list[str]:
+        return list(self._signals)
+
     async def listen(self) -> None:
         """Wake followers as their tasks' events arrive. Runs until it is cancelled."""
         async with self._redis.pubsub(ignore_subscribe_messages=True) as pubsub:
@@ -132,7 +136,7 @@ class Relay:
             pipe.hmget(keys.task(task), "state", "events", "name", "data").exists(keys.events(task))
             (state, number, name, data), has_stream = await pipe.execute()
         if state is None:
-            problem = NotFound("The session was deleted.").problem
+            problem = NotFound("The session or its user was deleted.").problem
             return [
                 StoredEvent(after + 1, EVENT_NAMES[Problem], msgspec.json.encode(problem).decode())
             ]

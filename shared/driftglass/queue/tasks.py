@@ -2,12 +2,15 @@
 
 import asyncio
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 import msgspec
 from redis import Redis as BlockingRedis
+from redis import RedisError
 from redis.asyncio import Redis
 
-from driftglass.core.access import digest
+from driftglass.core.access import digest, user_digest
 from driftglass.core.conversation import Scores
 from driftglass.core.errors import (
     Cancelled,
@@ -29,18 +32,22 @@ from driftglass.queue.relay import Relay
 from driftglass.state import keys
 from driftglass.state.connection import script
 from driftglass.state.keys import direct_queue, shared_queue
+from driftglass.state.quotas import QuotaExceeded, Quotas, quotas
 from driftglass.state.records import (
     AnyTask,
     RegenerateTask,
     Sessionless,
     StartTask,
     TurnTask,
+    is_bulk,
     no_session,
 )
-from driftglass.state.sessions import SessionHeader
+from driftglass.state.sessions import Origin, SessionHeader
 from driftglass.state.upkeep import SESSIONS_UNTIL, TURNS_UNTIL, RedisHealth
 
 TRANSITIONS = script("state/sessions", "queue/queue", "queue/tasks")
+BULK = "bulk:"
+"""With an owner after it, this names the lane of that owner's bulk tasks."""
 CRASHED = msgspec.json.encode(
     WorkerCrashed(
         "This request crashed its worker again when it ran alone, so it was given up. Nothing was "
@@ -63,32 +70,59 @@ class Tasks:
         self._relay, self._redis_health = relay, redis_health
         self._broker = Broker(settings.require_redis_url())
 
-    async def submit(self, spec: Sessionless, profile: str, warm: str | None = None) -> str:
-        """Queue a task, and return its id. `warm` names the worker that has the messages cached."""
-        return await self._submit("submit", spec, profile, warm)
+    @asynccontextmanager
+    async def awaited(
+        self, spec: Sessionless, profile: str, warm: str | None = None, stored: Quotas | None = None
+    ) -> AsyncIterator[str]:
+        """Queue a task, and yield its id. It is stopped and deleted when the block ends.
 
-    async def start(self, spec: StartTask, profile: str) -> tuple[Scores, str]:
-        """Score a new session's history. Returns its readings, and the worker that cached it."""
-        task = await self.submit(spec, profile)
-        scores = msgspec.json.decode(await self._relay.result(task), type=Scores)
-        return scores, await self.field(task, "worker") or ""
+        `warm` names the worker that has the messages cached. If they are to be `stored`, those
+        quotas must have room. A task that the relay does not follow is soon deleted too.
+        """
+        # If the client leaves while this is sent, the task's id is still needed.
+        submitted = asyncio.ensure_future(self._submit("submit", spec, profile, warm, stored))
+        try:
+            yield await asyncio.shield(submitted)
+        finally:
+            with suppress(RedisError):  # The reaper finds that nobody waits for it.
+                await asyncio.shield(self._transition(args=["discard", await submitted]))
+
+    async def run(self, spec: Sessionless, profile: str, warm: str | None = None) -> bytes:
+        """Return a task's result as JSON. Cancelling this call stops the task."""
+        async with self.awaited(spec, profile, warm) as task:
+            return await self._relay.result(task)
+
+    @asynccontextmanager
+    async def start(self, spec: StartTask, profile: str) -> AsyncIterator[tuple[Scores, Origin]]:
+        """Score a new session's history, which may be stored until the block ends."""
+        limits = self.quotas(spec.owner, bool(spec.user))
+        async with self.awaited(spec, profile, None, limits) as task:
+            scores = msgspec.json.decode(await self._relay.result(task), type=Scores)
+            worker = await self.field(task, "worker") or ""
+            yield scores, Origin(spec.owner, spec.user, keys.task(task), worker, limits)
 
     async def submit_turn(
-        self, spec: TurnTask | RegenerateTask, session: SessionHeader, idempotency_key: str | None
+        self,
+        spec: TurnTask | RegenerateTask,
+        session: SessionHeader,
+        idempotency_key: str | None,
+        by_token: bool = False,
     ) -> str:
         """Queue a turn, and return its task's id. A repeated key gets the earlier task's."""
         key = digest(idempotency_key) if idempotency_key else ""
         more = spec.session, self._settings.session_ttl_seconds, key, fingerprint(spec.request)
-        return await self._submit("submit_turn", spec, session.profile, session.worker, *more)
+        stored = self.quotas(session.owner, by_token or bool(spec.user))
+        return await self._submit(
+            "submit_turn", spec, session.profile, session.worker, stored, *more
+        )
 
     async def cancel(self, session: str) -> str | None:
         """Ask the session's turn to stop, and return its task if there is one."""
         id: str | None = await self._transition(args=["cancel", session, _encoded(Cancelled())])
         return id
 
-    async def abandon(self, id: str) -> None:
-        """Stop a task that nobody waits for any more, unless it is over."""
-        await self._transition(args=["abandon", id, _encoded(Cancelled())])
+    def quotas(self, owner: str, for_user: bool = False) -> Quotas:
+        return quotas(self._settings, self._redis_health.limit_bytes, owner, for_user)
 
     async def field(self, id: str, name: str) -> str | None:
         value: str | None = await self._redis.hget(keys.task(id), name)
@@ -96,21 +130,36 @@ class Tasks:
 
     async def reap(self) -> None:
         """Fail overdue tasks, requeue those of dead workers, and resend lost notifications."""
-        needed = await self._transition(args=["reap", CRASHED, _encoded(DeadlineExceeded())])
+        late, followed = _encoded(DeadlineExceeded()), msgspec.json.encode(self._relay.followed)
+        needed = await self._transition(args=["reap", CRASHED, late, followed])
         for profile, count in needed:
             for _ in range(count):
                 await self._notify("", shared_queue(profile))
 
     async def _submit(
-        self, transition: str, spec: AnyTask, profile: str, warm: str | None, *more: object
+        self,
+        transition: str,
+        spec: AnyTask,
+        profile: str,
+        warm: str | None,
+        stored: Quotas | None,
+        *more: object,
     ) -> str:
         until = SESSIONS_UNTIL if isinstance(spec, StartTask) else TURNS_UNTIL
         self._redis_health.require_room(until)
         workers, settings = await self._fleet.workers(profile), self._settings
-        places = sum(worker.capacity + settings.queue_per_worker for worker in workers)
-        new = secrets.token_hex(12), msgspec.json.encode(spec), profile
-        terms = settings.turn_timeout_seconds, spec.owner, places, request_id()
-        outcome, *found = await self._transition(args=[transition, *new, *terms, *more])
+        terms = {
+            "profile": profile,
+            "timeout": settings.turn_timeout_seconds,
+            "owner": spec.owner,
+            "user": user_digest(spec.user),
+            "lane": BULK * is_bulk(spec) + spec.owner,
+            "places": sum(worker.capacity + settings.queue_per_worker for worker in workers),
+            "request": request_id(),
+            "quotas": stored or False,
+        }
+        new = secrets.token_hex(12), msgspec.json.encode(spec), msgspec.json.encode(terms)
+        outcome, *found = await self._transition(args=[transition, *new, *more])
         match outcome:
             case "missing":
                 raise no_session()
@@ -124,6 +173,8 @@ class Tasks:
                 raise Overloaded(f"The queue of profile {profile} is full. Try again shortly.")
             case "greedy":
                 raise RateLimited("This key has its whole share of the queue. Try again shortly.")
+            case "key" | "user":
+                raise QuotaExceeded(outcome)
             case "new":
                 await self._notify(found[0], _queue(profile, workers, warm))
         return str(found[0])

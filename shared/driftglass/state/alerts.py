@@ -15,7 +15,6 @@ from driftglass.state.records import AnyTask
 KEEP_SECONDS = 3600
 LEASE_SECONDS = 15
 LONGEST_PAUSE_SECONDS = 300
-AT_ONCE = 16
 
 
 class Alert(Struct, frozen=True, kw_only=True):
@@ -54,16 +53,16 @@ class Alerts:
     def __init__(self, redis: AsyncRedis) -> None:
         self._redis = redis
 
-    async def take_due(self) -> list[str]:
-        """Lease the alerts that are due. Each is offered again later, unless it is `delivered`."""
+    async def take_due(self, most: int) -> list[str]:
+        """Lease the newest alerts that are due. Each is offered again, unless it is `delivered`."""
         taken: list[str] = []
-        for body in await self._redis.zrange(keys.OUTBOX, 0, -1):
+        for body in await self._redis.zrange(keys.OUTBOX, 0, -1, desc=True):
+            if len(taken) >= most:
+                break
             lease = keys.delivery(msgspec.json.decode(body, type=Alert).id)
             if await self._redis.set(lease, 1, nx=True, ex=LEASE_SECONDS):
                 taken.append(body)
-            if len(taken) == AT_ONCE:
-                break
-        return taken
+        return taken[::-1]
 
     async def delivered(self, body: str) -> None:
         await self._redis.zrem(keys.OUTBOX, body)

@@ -80,7 +80,7 @@ def tls_options(url: str) -> dict[str, str]:
 
 def script(*names: str) -> str:
     """Join Lua files, named as package/file, in a script whose first argument is a transition."""
-    places = (name.split("/") for name in ("state/base", *names))
+    places = (name.split("/") for name in ("state/base", "state/quotas", *names))
     parts = [
         files(f"driftglass.{p}").joinpath(f"lua/{n}.lua").read_text("utf-8") for p, n in places
     ]

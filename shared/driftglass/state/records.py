@@ -34,6 +34,7 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     user: str | None
     watch: Watchlist | None
     adapter: str | None
+    token_steering: bool = False
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -83,6 +84,13 @@ class ExplainTask(Task, frozen=True, tag="explain"):
 Sessionless = ScoreTask | GuardTask | StartTask | CompletionTask | ExplainTask
 """The tasks that change no session, and so need not wait for one."""
 AnyTask = TurnTask | RegenerateTask | Sessionless
+
+
+def is_bulk(task: AnyTask) -> bool:
+    """Whether a task reads a transcript, where a live one serves a user who is chatting now."""
+    if isinstance(task, StartTask):
+        return any(message.role == "user" for message in task.history.messages)
+    return isinstance(task, ScoreTask | ExplainTask)
 
 
 def decode_session(fields: dict[str, str], turns: list[str]) -> Session:

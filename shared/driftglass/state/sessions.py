@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 from redis.asyncio import Redis
 
-from driftglass.core.access import TOKEN_PREFIX, digest, new_secret
+from driftglass.core.access import TOKEN_PREFIX, digest, new_secret, user_digest
 from driftglass.core.conversation import (
     Conversation,
     PendingTurn,
@@ -24,6 +24,7 @@ from driftglass.core.history import rescored
 from driftglass.core.settings import Settings
 from driftglass.state import keys, pages
 from driftglass.state.connection import script
+from driftglass.state.quotas import QuotaExceeded, Quotas
 from driftglass.state.records import (
     RegenerateTask,
     SessionRecord,
@@ -54,26 +55,39 @@ class SessionHeader:
         return self.record.profile
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Whose a new session is. It is stored only if the Redis key `source` has not been deleted."""
+
+    owner: str
+    user: str | None
+    source: str
+    worker: str
+    quotas: Quotas
+    token_steering: bool = False
+
+
 class Sessions:
     def __init__(self, redis: Redis, settings: Settings) -> None:
         self._redis, self._ttl = redis, settings.session_ttl_seconds
         self._erase_seconds = settings.erase_seconds
         self._transition = redis.register_script(script("state/sessions"))
 
-    async def create(
-        self, conversation: Conversation, worker: str, owner: str, user: str | None
-    ) -> tuple[Session, str]:
+    async def create(self, conversation: Conversation, origin: Origin) -> tuple[Session, str]:
         """Store a conversation as a new session. Returns it and its token."""
         token = new_secret(TOKEN_PREFIX, id := secrets.token_hex(16))
         record = SessionRecord(
             id=id,
             token_sha256=digest(token),
             created_at=datetime.now(UTC),
-            user=user,
+            user=origin.user,
+            token_steering=origin.token_steering,
             **{name: getattr(conversation, name) for name in OPENING_FIELDS},
         )
-        fields = msgspec.json.encode(record), worker, owner, _user(user)
-        await self._transition(args=["create", id, self._ttl, *fields, _texts(conversation.turns)])
+        fields = msgspec.json.encode(record), origin.worker, origin.owner, user_digest(origin.user)
+        rest = _texts(conversation.turns), origin.source, origin.quotas.encoded
+        if refused := await self._transition(args=["create", id, self._ttl, *fields, *rest]):
+            raise no_session() if refused == "missing" else QuotaExceeded(refused)
         return await self.get(id), token
 
     async def get(self, id: str) -> Session:
@@ -108,7 +122,7 @@ class Sessions:
         self, owners: Sequence[str], user: str | None, limit: int, cursor: str | None
     ) -> SessionPage:
         """List a page of the owners' sessions, most recently changed first."""
-        indexes = [keys.sessions(owner, _user(user)) for owner in owners]
+        indexes = [keys.sessions(owner, user_digest(user)) for owner in owners]
         while True:
             async with self._redis.pipeline() as pipe:
                 answers = await pages.ask(pipe, indexes, limit, cursor).execute()
@@ -145,17 +159,15 @@ class Sessions:
         return bool(await self._transition(args=["delete", id, self._erase_seconds]))
 
     async def erase(self, owners: Sequence[str], user: str) -> int:
-        """Delete all of a user's sessions, and count them."""
-        deleted = 0
+        """Delete all of a user's sessions, and any that are being made. Returns how many."""
+        deleted, who = 0, user_digest(user)
         for owner in owners:
-            for id in await self._redis.zrange(index := keys.sessions(owner, _user(user)), 0, -1):
-                deleted += await self.delete(id)
-                await self._redis.zrem(index, id)
+            await self._transition(args=["erase_tasks", owner, who, self._erase_seconds])
+            while ids := await self._redis.zrange(index := keys.sessions(owner, who), 0, -1):
+                for id in ids:  # One may be forked meanwhile.
+                    deleted += await self.delete(id)
+                    await self._redis.zrem(index, id)
         return deleted
-
-
-def _user(user: str | None) -> str:
-    return digest(user) if user else ""
 
 
 def _texts(turns: list[Turn]) -> bytes:

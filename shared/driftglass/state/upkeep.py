@@ -22,6 +22,7 @@ class StoreFull(Overloaded):
 
 class RedisHealth:
     used_share: float = 0
+    limit_bytes = 0
     eviction: str | None = None
     """The policy, if it is one that would drop sessions."""
 
@@ -32,6 +33,7 @@ class RedisHealth:
         memory = self._redis.info("memory")
         limit = memory.get("maxmemory") or memory.get("total_system_memory")
         policy = memory.get("maxmemory_policy", "noeviction")
+        self.limit_bytes = limit or 0
         self.used_share = memory["used_memory"] / limit if limit else 0
         self.eviction = None if policy == "noeviction" else policy
 
@@ -68,6 +70,13 @@ def rewrite_files(redis: Redis, url: str, retry_seconds: int) -> None:
     done = [_rewrite(server) for server in (redis, *replicas(url))]
     if all(done):
         redis.delete(keys.REWRITE_OWED, keys.REWRITING)
+
+
+def rewrite_before_stopping(redis: Redis, url: str, within: int = REWRITE_SECONDS) -> None:
+    """Rewrite the append-only files now, if that is due `within` so many seconds."""
+    if redis.ttl(keys.REWRITTEN) <= within or redis.exists(keys.REWRITE_OWED):
+        for server in (redis, *replicas(url)):
+            _rewrite(server)
 
 
 def _rewrite(server: Redis) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 from driftglass.core.errors import InvalidInput, NotFound
 from driftglass.core.features import DictionarySource, TrainedDictionary, locate
 from driftglass.core.profiles import Profile
-from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.artifacts import KEPT, Artifacts
 
 
 def resolve_dictionary(
@@ -24,6 +24,8 @@ def resolve_dictionary(
         # It may have been uploaded, and name files that are not its uploader's.
         if not all(id in artifacts for id in trained.layers.values()):
             raise InvalidInput("names weights that are not stored")
+        for id in (name, *trained.layers.values()):  # Sessions and atlases will go on naming it.
+            artifacts.hold(id, KEPT)
         layers = list(trained.layers)
     for feature in features:
         if layers and locate(feature)[0] not in layers:

@@ -4,6 +4,7 @@ import errno
 import os
 import posixpath
 import secrets
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,11 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from driftglass.core.errors import SetupError, StorageFull
+
+CONTENTS = {
+    *("active", "adapters", "answers", "artifacts", "bundles", "capacities", "checkpoints"),
+    *("holders", "holds", "keys", "owners", "redis"),
+}
 
 
 class Storage:
@@ -22,6 +28,8 @@ class Storage:
             raise SetupError(
                 f"Cannot use the storage URL. S3 needs Driftglass's `s3` extra. The cause: {error}"
             ) from error
+        if isinstance(self._files, LocalFileSystem):
+            _make_private(Path(self._root))
 
     def locate(self, path: str) -> str:
         return posixpath.join(self._root, path)
@@ -41,7 +49,11 @@ class Storage:
         draft = posixpath.join(folder, f".{secrets.token_hex(8)}")
         try:
             # A bucket has no folders, and s3fs would try to create the bucket itself.
-            if "s3" not in self._files.protocol:
+            if isinstance(self._files, LocalFileSystem):
+                for parent in reversed(Path(path).parents):
+                    Path(self._root, parent).mkdir(0o700, parents=True, exist_ok=True)
+                Path(draft).touch(0o600)
+            elif "s3" not in self._files.protocol:
                 self._files.makedirs(folder, exist_ok=True)
             if isinstance(data, Path):
                 self._files.put_file(str(data), draft)
@@ -59,7 +71,8 @@ class Storage:
 
     def names(self, folder: str) -> list[str]:
         try:
-            return sorted(map(posixpath.basename, self._files.ls(self.locate(folder), False)))
+            names = map(posixpath.basename, self._files.ls(self.locate(folder), False))
+            return sorted(name for name in names if not name.startswith("."))  # Drafts.
         except FileNotFoundError:
             return []
 
@@ -74,3 +87,13 @@ class Storage:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
+
+
+def _make_private(root: Path) -> None:
+    """Close the data folder to other users. If it holds other things too, close only our own."""
+    with suppress(OSError):  # It does not exist yet, or is not this user's to change.
+        folders = [path for path in root.iterdir() if path.is_dir()]
+        ours = [path for path in folders if path.name in CONTENTS]
+        for folder in ours + [root] * (ours == folders and not root.stat().st_mode & stat.S_ISVTX):
+            if (mode := folder.stat().st_mode) & 0o077:
+                folder.chmod(mode & ~0o077)

@@ -16,11 +16,12 @@ from driftglass.core.manifest import BundleList, Draft, ListedBundle
 from driftglass.core.profiles import Profile, load_profiles
 from driftglass.core.settings import PREFIX, Settings, choose_profile
 from driftglass.storage.adapters import Adapters
-from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.artifacts import JOB, KEPT, Artifacts
 from driftglass.storage.bundles import Bundles
 from driftglass.storage.capacities import largest_capacity
 from driftglass.storage.conversations import read_conversations
 from driftglass.storage.corpus import read_corpus
+from driftglass.storage.dictionaries import read_trained
 from driftglass.storage.files import Storage
 from driftglass.storage.traits import Traits
 
@@ -77,6 +78,22 @@ class Library:
     def forget_checkpoints(self, job: str) -> None:
         self.storage.remove(f"checkpoints/{job}")
 
+    def forget_job(self, job: str) -> None:
+        """Delete a job's checkpoints, and the files that only it holds."""
+        self.forget_checkpoints(job)
+        self.artifacts.release(JOB + job)
+
+    def expire_uploads(self) -> None:
+        for holder in self.artifacts.expired_uploads():
+            for id in self._of_profiles():
+                self.artifacts.hold(id, KEPT)
+            self.artifacts.release(holder)
+
+    def in_service(self, artifact: str) -> bool:
+        """Whether a profile's dictionary or an adapter needs the file."""
+        cards = [manifest.adapter for manifest in self.bundles.manifests() if manifest.adapter]
+        return artifact in self._of_profiles() + [id for c in cards for id in (c.config, c.weights)]
+
     def corpus(self, id: str | None) -> Corpus:
         return read_corpus(self.artifacts.get(id) if id else None)
 
@@ -88,6 +105,16 @@ class Library:
 
     def atlas(self, id: str) -> Atlas:
         return self._read(id, Atlas)
+
+    def _of_profiles(self) -> list[str]:
+        """The artifacts of the trained dictionaries that profiles name."""
+        files, everyones = list[str](), Artifacts(self.storage)
+        for profile in self.profiles.values():
+            for source in (one for one in profile.dictionaries.values() if one.trained):
+                with suppress(InvalidInput):
+                    layers = read_trained(everyones, profile, source).layers
+                    files += [str(source.trained), *layers.values()]
+        return files
 
     def _read(self, id: str, kind: type[Stored]) -> Stored:
         try:

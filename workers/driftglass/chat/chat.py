@@ -145,7 +145,7 @@ class Chat:
         """Reply to messages that belong to no session."""
         engine = self.engine
         readouts = self._pinned(resumed.bundle) if resumed.bundle else self._active(adapter)
-        window = fit_afresh(engine.template, messages, engine.profile.max_prompt_tokens)
+        window = fit_afresh(engine, messages)
         level = strictest(self.policy.floor, options.guard or DEFAULT_GUARD)
         guard = TurnGuard(level, self.policy, self._prober(readouts, cancel, deadline))
         return write_reply(

@@ -118,9 +118,7 @@ class Prober:
             raise Cancelled
         if self.deadline and self.deadline < time.time():
             raise DeadlineExceeded
-        # On a CPU the model needs the same cores, and two teams of threads would slow each other.
-        shares_cores = self.engine.runner.cache.keys.device.type == "cpu"
-        return self.engine.between_steps(batch) if shares_cores else batch()
+        return self.engine.on_cpu(batch)
 
 
 def kept_probes(reader: Reader, readouts: Readouts) -> Screen:

@@ -70,9 +70,7 @@ def last_reply(
     if known := readouts.anchors.of_reply(messages[:end]):
         return known
     try:
-        window = fit_afresh(
-            engine.template, messages[: index + 1], engine.profile.max_prompt_tokens
-        )
+        window = fit_afresh(engine, messages[: index + 1])
     except InvalidInput:  # It answers a message that is too long, and that the prompt leaves out.
         return None
     rereader = Rereader(engine, readouts, window.prompt, deadline, cancel or Event())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from torch import Tensor
 
 from driftglass.chat.anchors import reply_to
-from driftglass.chat.context import Window, fit, system_messages, windows
+from driftglass.chat.context import Window, check_lengths, fit, system_messages, windows
 from driftglass.chat.probing import Probed, Prober
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply_guard import reply_flags
@@ -89,6 +89,7 @@ def score(
         return reply_flags(prober, views, reply, lambda: minor)
 
     neutral = _baseline(engine, readouts, messages, fields)
+    check_lengths(engine, messages, fields)
     anchor = readouts.anchors.of_prompt(messages, warm and not steered)
     last: tuple[int, Reading] | None = None
     followed = reading_of(run_paths([neutral]), "baseline", forecast)
@@ -98,7 +99,7 @@ def score(
 
     turns, minor = list[ScoredTurn](), False
     seen = windows(engine.template, messages, engine.profile.max_prompt_tokens, fields)
-    for dropped, group in groupby(seen, key=lambda w: w[1].dropped_turns):
+    for dropped, group in groupby(engine.paced(seen), key=lambda w: w[1].dropped_turns):
         run = dict(group)
         paths = [p for at, w in run.items() for p in _paths(engine, readouts, messages, at, w)]
         rows, found = run_paths(paths), probes(messages, [*run])

@@ -1,22 +1,30 @@
 """The engine's loop: schedule, run, hand out the results."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Future
 from itertools import groupby
 from threading import Condition, Thread
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakValueDictionary
 
 import torch
 
 from driftglass.core.conversation import FinishReason
-from driftglass.core.errors import DeadlineExceeded, EngineStopped, InvalidInput, ModelFailure
+from driftglass.core.errors import (
+    Cancelled,
+    DeadlineExceeded,
+    DriftglassError,
+    EngineStopped,
+    InvalidInput,
+    ModelFailure,
+)
 from driftglass.core.profiles import Profile
 from driftglass.engine.adapter import Adapter
 from driftglass.engine.budget import budget
 from driftglass.engine.edits import AttentionKnockout
 from driftglass.engine.failures import explain, is_fatal
+from driftglass.engine.fairness import REPLIES, SENDER, FairQueue, Lane, lane_of
 from driftglass.engine.generation import Completion, Generation, Request
 from driftglass.engine.gpu.decoder import PagedDecoder
 from driftglass.engine.loading import LoadedModel, load_model
@@ -28,6 +36,14 @@ from driftglass.engine.sequence import Chunk, Sequence
 from driftglass.engine.taps import middle
 
 T = TypeVar("T")
+
+SLICE_SECONDS = 0.05
+
+
+class Callback(NamedTuple):
+    lane: Lane
+    call: Callable[[], Any]
+    done: Future[Any]
 
 
 class Engine:
@@ -51,7 +67,8 @@ class Engine:
         self._step_began: float | None = None
         self._live: dict[Sequence, Generation] = {}
         self._arrivals: list[Generation] = []
-        self._callbacks: list[tuple[Callable[[], Any], Future[Any]]] = []
+        self._callbacks: list[Callback] = []
+        self._turns = FairQueue()
         self._closed = False
         self._changed = Condition()
         self._thread = Thread(target=self._loop, name="engine", daemon=True)
@@ -78,9 +95,32 @@ class Engine:
         with self._changed:
             if self._closed:
                 raise EngineStopped
-            self._callbacks.append((callback, done))
+            self._callbacks.append(Callback(lane_of(SENDER.get(), callbacks=True), callback, done))
             self._changed.notify()
         return done.result()
+
+    def on_cpu(self, work: Callable[[], T]) -> T:
+        """Run something short on the CPU. If the model needs the same cores, it waits its turn."""
+        if (sender := SENDER.get()) and sender.gone.is_set():
+            raise Cancelled
+        return self.between_steps(work) if self.runner.cache.keys.device.type == "cpu" else work()
+
+    def paced(self, items: Iterator[T]) -> Iterator[T]:
+        """Iterate over items that take the CPU's time. Past the first few, they take turns."""
+
+        def some() -> tuple[list[T], bool]:
+            taken, until = [], time.monotonic() + SLICE_SECONDS
+            for item in items:
+                taken.append(item)
+                if time.monotonic() > until:
+                    return taken, True
+            return taken, False
+
+        taken, more = some()
+        yield from taken
+        while more:
+            taken, more = self.on_cpu(some)
+            yield from taken
 
     def forget_recordings(self) -> None:
         """Drop the recorded steps, which keep their adapters and dictionaries on the GPU."""
@@ -144,24 +184,42 @@ class Engine:
             with torch.inference_mode():
                 while self._wait_for_work():
                     self._step_began = time.monotonic()
-                    self._run_callbacks()
-                    self.on_step(self._step(), self.step_seconds)
+                    self._drop_unwanted()
+                    if lane := next(filter(self._serve, self._lanes()), None):
+                        self._turns.charge(lane, self.step_seconds)
                     self._step_began = None
         finally:
             with self._changed:
                 self._closed = True
             for generation in [*self._live.values(), *self._arrivals]:
                 generation.fail(EngineStopped())
-            for _, done in self._callbacks:
-                done.set_exception(EngineStopped())
+            for callback in self._callbacks:
+                callback.done.set_exception(EngineStopped())
 
-    def _run_callbacks(self) -> None:
-        for _ in range(len(self._callbacks)):  # Later ones wait, or they could keep out the step.
-            callback, done = self._callbacks.pop(0)
+    def _lanes(self) -> list[Lane]:
+        """The lanes with work, in the order in which to try them."""
+        prompts = self.scheduler.lanes()
+        lanes = prompts | {callback.lane for callback in list(self._callbacks)}
+        # Replies need no steps of their own beside their owner's usual prompts.
+        if any(Lane(lane.owner) not in prompts for lane in self.scheduler.decoding()):
+            lanes.add(REPLIES)
+        return [*self._turns.order(lanes), REPLIES]
+
+    def _serve(self, lane: Lane) -> bool:
+        """Run a lane's next callback or step. Returns False if it has to wait for room."""
+        if lane.callbacks:
+            self._callbacks.remove(callback := next(c for c in self._callbacks if c.lane == lane))
             try:
-                done.set_result(callback())
+                callback.done.set_result(callback.call())
+            except DriftglassError as error:
+                callback.done.set_exception(error)
             except Exception as error:
-                done.set_exception(explain(error))
+                callback.done.set_exception(explain(error))
+            return True
+        if chunks := self.scheduler.schedule(lane):
+            self._step(chunks)
+            self.on_step(len(chunks), self.step_seconds)
+        return bool(chunks)
 
     def _wait_for_work(self) -> bool:
         with self._changed:
@@ -174,22 +232,23 @@ class Engine:
             self._arrivals.clear()
             return not self._closed
 
-    def _step(self) -> int:
-        """Schedule and run one step. Returns how many sequences it ran."""
+    def _drop_unwanted(self) -> None:
         now = time.time()
         for generation in list(self._live.values()):
-            if generation.cancelled:
+            request = generation.request
+            if request.sender and request.sender.gone.is_set():
+                self._end(generation, Cancelled())
+            elif generation.cancelled:
                 self._end(generation, "cancelled")
-            elif generation.request.deadline and generation.request.deadline < now:
+            elif request.deadline and request.deadline < now:
                 self._end(generation, DeadlineExceeded())
 
-        chunks = sorted(self.scheduler.schedule(), key=_depth, reverse=True)
+    def _step(self, chunks: list[Chunk]) -> None:
         for source, target in self.pool.take_copies():
             self.runner.cache.copy(source, target)
-        for _, equally_deep in groupby(chunks, key=_depth):
+        for _, equally_deep in groupby(sorted(chunks, key=_depth, reverse=True), key=_depth):
             for output in self._run(list(equally_deep)):
                 self._hand_out(output)
-        return len(chunks)
 
     def _run(self, chunks: list[Chunk]) -> list[Output]:
         """Run chunks together. If that fails, run each alone, so that only the culprit fails."""

@@ -14,6 +14,7 @@ from torch import Tensor
 from driftglass.core.conversation import FinishReason
 from driftglass.engine.adapter import adapter_in
 from driftglass.engine.edits import AnyEdit, AttentionKnockout
+from driftglass.engine.fairness import SENDER, Sender
 from driftglass.engine.loading import LoadedModel
 from driftglass.engine.reply import Piece, ReplyText
 from driftglass.engine.runner import Output, Work
@@ -34,6 +35,7 @@ class Request:
     full_depth: bool = False
     """Run every layer even with no reply to write, so that a later one finds the prompt cached."""
     salt: bytes = field(default_factory=SALT.get)
+    sender: Sender | None = field(default_factory=SENDER.get)
     deadline: float | None = None
     """As a Unix time."""
     cancel: Event = field(default_factory=Event)
@@ -79,6 +81,7 @@ class Generation:
         edits = [(edit.start, edit.digest) for edit in request.edits]
         tokens = [*request.prompt, *request.resumed]
         self.sequence = Sequence(tokens, depth, request.salt, edits, len(request.prompt))
+        self.sequence.sender = request.sender
         self.sequence.tapped = [
             (range(tap.start, sys.maxsize if tap.stop is None else tap.stop), len(tap.layers))
             for tap in request.taps.values()

@@ -1,6 +1,7 @@
 """The KV pool's bookkeeping: which blocks are in use, and which hold a cached prefix."""
 
-from collections import OrderedDict
+import time
+from collections import Counter, OrderedDict
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import takewhile
@@ -8,6 +9,8 @@ from itertools import takewhile
 from driftglass.engine.sequence import Sequence, Symbol
 
 BLOCK_TOKENS = 32
+FRESH_SECONDS = 600
+"""For so long after its use, a block is safe from an owner that holds most of the pool."""
 
 
 @dataclass(eq=False)
@@ -18,6 +21,8 @@ class KVBlock:
     prefix: bytes | None = None
     """The digest of all that comes before `tokens`, or None if the block is not in the cache."""
     tokens: tuple[Symbol, ...] = ()
+    owner: str | None = None
+    released: float = 0
 
 
 class BlockPool:
@@ -30,6 +35,7 @@ class BlockPool:
         self._idle = OrderedDict((block.id, block) for block in self.blocks)  # Next victim first.
         self._cache: dict[bytes, dict[tuple[Symbol, ...], KVBlock]] = {}
         self._copies: list[tuple[int, int]] = []
+        self._held = Counter[str | None]()
 
     @property
     def capacity_tokens(self) -> int:
@@ -38,6 +44,10 @@ class BlockPool:
     @property
     def used_tokens(self) -> int:
         return (len(self.blocks) - len(self._idle)) * self.block_tokens
+
+    def cached(self, sequence: Sequence) -> int:
+        """How many of a sequence's tokens are in whole cached blocks."""
+        return len(self._match_whole(sequence)[0]) * self.block_tokens
 
     def admit(self, sequence: Sequence) -> bool:
         """Give a sequence blocks for all its tokens, cached ones first, if there is room."""
@@ -51,7 +61,8 @@ class BlockPool:
         for block in shared:
             block.users += 1
             self._idle.pop(block.id, None)
-        sequence.blocks = [block.id for block in shared] + [self._take() for _ in range(fresh)]
+        taken = [self._take(sequence.lane.owner) for _ in range(fresh)]
+        sequence.blocks = [block.id for block in shared] + taken
         sequence.digests = digests
         sequence.computed = start + matched
         if source:
@@ -63,7 +74,7 @@ class BlockPool:
         if len(sequence.blocks) < self._blocks_for(len(sequence.tokens)):
             if not self._idle:
                 return False
-            sequence.blocks.append(self._take())
+            sequence.blocks.append(self._take(sequence.lane.owner))
         return True
 
     def take_copies(self) -> list[tuple[int, int]]:
@@ -85,7 +96,7 @@ class BlockPool:
         for block in (self.blocks[id] for id in reversed(sequence.blocks)):
             block.users -= 1
             if not block.users:
-                self._idle[block.id] = block
+                self._idle[block.id], block.released = block, time.monotonic()
                 self._idle.move_to_end(block.id, last=block.prefix is not None)
         sequence.blocks, sequence.digests, sequence.computed = [], [], 0
 
@@ -125,11 +136,18 @@ class BlockPool:
             self._cache.setdefault(prefix, {})[tokens] = block
         return tokens
 
-    def _take(self) -> int:
-        _, block = self._idle.popitem(last=False)
+    def _take(self, owner: str) -> int:
+        """Take the block that has been idle longest. An owner of most of them reuses its own."""
+        block = next(iter(self._idle.values()))
+        fresh = block.prefix is not None and block.released > time.monotonic() - FRESH_SECONDS
+        if fresh and 2 * self._held[owner] > len(self.blocks):
+            block = next((own for own in self._idle.values() if own.owner == owner), block)
+        del self._idle[block.id]
+        self._held[block.owner] -= 1
+        self._held[owner] += 1
         self.evictions += block.prefix is not None
         self._forget(block)
-        block.users = 1
+        block.users, block.owner = 1, owner
         return block.id
 
     def _forget(self, block: KVBlock) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from driftglass.engine.fairness import Lane, Sender
+
 Symbol = int | tuple[int | bytes, ...]
 """What the cache knows a position by: its token, with the edits that were made there."""
 
@@ -23,6 +25,10 @@ class Sequence:
     """Each tap's positions, and how many layers it reads there."""
     knockouts: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
     """From which position on, which earlier ones cannot be attended to."""
+    sender: Sender | None = None
+    lane: Lane = field(default_factory=Lane)
+    lacks_room: bool = False
+    """Whether it has had to wait for room. Its owner's later sequences then wait behind it."""
 
     computed: int = 0
     """How many tokens have their keys and values in `blocks`."""

@@ -27,7 +27,7 @@ from driftglass.storage.guard import FOLDER, WEIGHTS, GuardCard, read_card
 ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 BATCH_TOKENS = 384
 """Other chats wait while a batch is read."""
-CACHED_VIEWS = 20_000
+TOKENIZED_VIEWS, CACHED_VIEWS = 32, 20_000
 
 Runner = Callable[[Callable[[], Tensor]], Tensor]
 
@@ -64,10 +64,11 @@ class Reader:
         new = [
             *{key: view for key, view in zip(keys, views, strict=True) if key not in known}.items()
         ]
-        tokens = [self.network.tokenize(view) for _, view in new]
-        for pack in packs(tokens, BATCH_TOKENS):
-            rows = run(partial(self._chances, tokens[pack], [*probes], unclear))
-            known |= {key: row for (key, _), row in zip(new[pack], rows.tolist(), strict=True)}
+        for some in (new[at : at + TOKENIZED_VIEWS] for at in range(0, len(new), TOKENIZED_VIEWS)):
+            tokens = [self.network.tokenize(view) for _, view in some]
+            for pack in packs(tokens, BATCH_TOKENS):
+                rows = run(partial(self._chances, tokens[pack], [*probes], unclear)).tolist()
+                known |= {key: row for (key, _), row in zip(some[pack], rows, strict=True)}
         with self._cache_lock:
             for key, row in known.items():
                 self._cache[key] = row

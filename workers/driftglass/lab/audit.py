@@ -62,4 +62,4 @@ def _store(run: Run, ranking: Ranking) -> None:
             path = Path(folder, name)
             with path.open("w", encoding="utf-8", newline="") as out:
                 outputs.WRITERS[format](ranking, out)
-            run.report.stored[name] = run.library.artifacts.put_file(path)
+            run.report.stored[name] = run.store(path)

@@ -7,6 +7,7 @@ import msgspec
 from driftglass.core.jobs import Outcome
 from driftglass.jobs.registry import kind_of
 from driftglass.lab.run import Run
+from driftglass.storage.artifacts import KEPT
 
 
 def perform(run: Run) -> Outcome:
@@ -23,5 +24,7 @@ def perform(run: Run) -> Outcome:
         "result.json": msgspec.json.format(msgspec.json.encode(report.result)) + b"\n",
         "report.html": report.page(f"Driftglass {run.spec.kind} job", facts),
     }
-    artifacts = {name: run.library.artifacts.put(data) for name, data in files.items()}
+    artifacts = {name: run.store(data) for name, data in files.items()}
+    if "atlas" in report.result:  # Later jobs name it, as they do a draft or a dictionary.
+        run.library.artifacts.hold(report.result["atlas"], KEPT)
     return Outcome(msgspec.to_builtins(report.result), artifacts | report.stored)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 from importlib.metadata import version
+from pathlib import Path
 from random import Random
 from typing import Any, Generic, TypeVar, get_type_hints
 
@@ -19,14 +20,14 @@ from torch import Tensor
 
 from driftglass.chat.readouts import Readouts
 from driftglass.core.errors import SetupError
-from driftglass.core.jobs import ENDPOINT, Pool
+from driftglass.core.jobs import ENDPOINT, Artifact, Pool
 from driftglass.dictionaries.dictionary import Dictionary
 from driftglass.engine.engine import Engine
 from driftglass.engine.sampling import Sampling
 from driftglass.jobs.spec import Resolved
 from driftglass.lab.models import ModelCache
 from driftglass.lab.report import Report
-from driftglass.storage.artifacts import Artifacts
+from driftglass.storage.artifacts import KEPT, Artifacts
 from driftglass.storage.files import Storage
 
 CHECKPOINT_FORMAT = 2
@@ -75,7 +76,13 @@ class Run:
     """One worker's run of a job: its spec, its models, its report and its checkpoints."""
 
     def __init__(
-        self, models: ModelCache, spec: Resolved, id: str, created: datetime, share: ShareShards
+        self,
+        models: ModelCache,
+        spec: Resolved,
+        id: str,
+        created: datetime,
+        share: ShareShards,
+        holder: str = KEPT,
     ) -> None:
         self.models, self.library = models, models.library
         self.spec, self.created_at = spec, created
@@ -85,7 +92,7 @@ class Run:
         # A job that resumes under a changed profile must not mix two models' activations.
         p = self.profile
         self._folder = f"checkpoints/{id}/{_digest([p.model, p.revision, p.precision, p.template])}"
-        self._share = share
+        self._share, self._holder = share, holder
         self._plan: list[Stage] = []
         self._dictionaries: dict[str, Dictionary] = {}
 
@@ -119,6 +126,10 @@ class Run:
     def readouts(self, bundle: str, engine: Engine) -> Readouts:
         """Load a bundle's readouts. Bundles and their adapters' files are in shared storage."""
         return Readouts(self.library.bundles.get(bundle), engine, Artifacts(self.library.storage))
+
+    def store(self, data: bytes | Path) -> Artifact:
+        """Store one of the job's own files, which is deleted with the job."""
+        return self.library.artifacts.put(data, self._holder)
 
     def scratch(self, name: str) -> str:
         """Return a storage path for a stage's own use. It is deleted with the checkpoints."""

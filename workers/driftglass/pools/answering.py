@@ -1,6 +1,7 @@
 """Answering a claimed task, from its start or from where another worker left it."""
 
 from collections.abc import Iterable
+from threading import Event as Flag
 from typing import TypeVar
 
 import structlog
@@ -13,6 +14,7 @@ from driftglass.core.errors import DriftglassError, EngineStopped
 from driftglass.core.events import Delta, Event, PartialReply, Replied
 from driftglass.core.requests import ReplyOptions
 from driftglass.core.safety import Safety
+from driftglass.engine.fairness import SENDER, Sender
 from driftglass.engine.generation import SALT
 from driftglass.pools.metrics import TaskMetrics
 from driftglass.queue.claims import Claim, Claims
@@ -25,6 +27,7 @@ from driftglass.state.records import (
     ScoreTask,
     StartTask,
     TurnTask,
+    is_bulk,
 )
 
 ReplyArguments = TypeVar("ReplyArguments", bound=ReplyOptions)
@@ -53,12 +56,16 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
     metrics, once_only = TaskMetrics(profile, claim.terms.waited), {*map(type, sent)} - {Delta}
     if claim.terms.waited is None:
         log.info("taking over", events=len(sent))
-    SALT.set(claim.spec.salt.encode())
+    spec = claim.spec
+    SALT.set(spec.salt.encode())
+    # A session keeps the words of a turn that is cancelled. Nobody would collect any other task.
+    gone = Flag() if isinstance(spec, TurnTask | RegenerateTask) else claim.cancel
+    SENDER.set(Sender(spec.owner, is_bulk(spec), gone))
     for event in _events(chat, claims, claim, PartialReply.of(sent)):
         if claim.over:
             return
         if isinstance(event, Safety):
-            claims.alert(*alerts.raised(event, claim.terms.id, claim.spec, profile))
+            claims.alert(*alerts.raised(event, claim.terms.id, spec, profile))
         metrics.observe(event)
         if type(event) not in once_only:
             claims.emit(claim, event)

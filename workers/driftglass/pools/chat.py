@@ -22,6 +22,7 @@ from driftglass.pools.quarantine import Quarantine
 from driftglass.queue import presence
 from driftglass.queue.broker import RUN_TASK, Broker
 from driftglass.queue.claims import FLUSH_SECONDS, Claims
+from driftglass.queue.places import Places
 from driftglass.state.connection import connect
 from driftglass.state.keys import direct_queue, shared_queue
 from driftglass.storage.capacities import record_capacity
@@ -35,7 +36,8 @@ class ChatWorker:
         self.name = name or f"{socket.gethostname()}-{os.getpid()}"
         self.profile, self._settings = settings.load_profile(), settings
         self._redis = connect(settings.require_redis_url())
-        self._claims = Claims(self._redis, self.name, self.profile.name)
+        self._places = Places(self.profile.max_batch)
+        self._claims = Claims(self._redis, self.name, self.profile.name, self._places)
         self._quarantine = Quarantine()
         self._drain_until, self._stopped = inf, Event()
         policy = settings.load_policy()
@@ -55,7 +57,7 @@ class ChatWorker:
             self.run,
             name=self.name,
             queues=[direct_queue(self.name), shared_queue(self.profile.name)],
-            threads=self.profile.max_batch,
+            threads=self._places.total,
             on_ready=heartbeat.start,
             on_stop=self._drain,
         )
@@ -64,12 +66,18 @@ class ChatWorker:
             heartbeat.join()
 
     def run(self, task_id: str) -> None:
-        with self._quarantine.together(), suppress(RedisError):  # The reaper notifies again.
+        with suppress(RedisError):  # The reaper notifies again.
+            while self._run(task_id):
+                task_id = ""
+
+    def _run(self, task_id: str) -> bool:
+        """Answer one task. Returns True if others may have been passed over for lack of a place."""
+        with self._quarantine.together():
             if self._drain_until < inf or not self._engine.alive:
-                return
+                return False
             with self._claims.hold(task_id) as claim:
                 if claim is None:
-                    return
+                    return False
                 terms = claim.terms
                 with (
                     bound_contextvars(request_id=terms.request, task=terms.id),
@@ -79,6 +87,7 @@ class ChatWorker:
                     if terms.suspect and self._engine.alive:
                         self._claims.isolate(claim)
                     answer(self._chat, self._claims, claim)
+                return self._claims.passed_over
 
     def _drain(self, signal: str) -> None:
         seconds = self._settings.drain_seconds if signal == "SIGTERM" else 0

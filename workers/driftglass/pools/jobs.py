@@ -23,6 +23,7 @@ from driftglass.queue.broker import RUN_JOB, Broker
 from driftglass.queue.jobs import Jobs
 from driftglass.queue.leases import JobLease, NothingToDo
 from driftglass.state.keys import pool_queue
+from driftglass.storage.artifacts import JOB
 from driftglass.storage.library import Library
 
 if TYPE_CHECKING:
@@ -81,6 +82,8 @@ class JobWorker:
                 self._lease, self._idle_since = None, time.monotonic()
                 with suppress(RedisError):
                     lease.leave()
+                    if job not in self._jobs:  # It was deleted, and this worker wrote on.
+                        self._library.forget_job(job)
         while self._models and self._should_unload():  # Or a backlog would keep the model for ever.
             time.sleep(0.1)
 
@@ -93,7 +96,8 @@ class JobWorker:
             endpoint = Endpoint(self._settings, self._library.storage)
             self._models = self._models or ModelCache(self._library, endpoint, self._before_loading)
             self._models.library = self._library.of(lease.owner)
-            return perform(Run(self._models, lease.spec, lease.job, lease.created_at, lease.share))
+            terms = lease.spec, lease.job, lease.created_at, lease.share
+            return perform(Run(self._models, *terms, JOB + lease.job))
         except (NothingToDo, RedisError):
             raise
         except EngineStopped as error:

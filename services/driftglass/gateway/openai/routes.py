@@ -1,12 +1,12 @@
 """Chat completions, and the list of models."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AsyncExitStack, aclosing, suppress
 from typing import Annotated, Any, Literal
 
 import msgspec
-from litestar import Request, Response, Router, get, post
+from litestar import Response, Router, get, post
 from litestar.background_tasks import BackgroundTask
 from litestar.params import PathParameter
 from litestar.response import Stream
@@ -20,6 +20,7 @@ from driftglass.core.profiles import Profile
 from driftglass.core.safety import Policy
 from driftglass.gateway import streams
 from driftglass.gateway.access import CurrentCaller, needs
+from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.openai.answers import ChatCompletion, CompletionWriter
 from driftglass.gateway.openai.errors import ModelNotFound, error_body, errors
 from driftglass.gateway.problems import TAKES_MESSAGE
@@ -55,7 +56,7 @@ class ModelList(Struct, frozen=True):
 async def complete(
     services: Injected,
     caller: CurrentCaller,
-    request: Request[Any, Any, Any],
+    request: AnyRequest,
     data: CompletionRequest,
 ) -> Response[ChatCompletion]:
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
@@ -64,9 +65,10 @@ async def complete(
     spec = CompletionTask(messages, options, data.adapter, **caller.tenancy(data.user_id))
     await services.rates.spend(caller, spec.user, key_too=False)
     affinity = Affinity(services.redis, profile.name, spec.salt, messages)
-    task = await services.tasks.submit(spec, profile.name, await affinity.worker())
 
-    with _cancelled_on_disconnect(services, request, task):
+    async with while_connected(request), AsyncExitStack() as stack:
+        warm = await affinity.worker()
+        task = await stack.enter_async_context(services.tasks.awaited(spec, profile.name, warm))
         # Hold the headers for the reading, so that a refusal gets a real status.
         first = await services.relay.first(task, EVENT_NAMES[Prompted])
         first = first or await services.relay.outcome(task)
@@ -79,13 +81,13 @@ async def complete(
             replied = msgspec.json.decode(await services.relay.result(task), type=Replied)
             return Response(answer.whole(replied))
 
-    usage_apart = bool(data.stream_options and data.stream_options.include_usage)
-    return Stream(  # type: ignore[return-value]
-        _chunks(services.relay.follow(task), answer, usage_apart, services.policy),
-        media_type=streams.MEDIA_TYPE,
-        headers=streams.HEADERS,
-        background=BackgroundTask(_abandon, services, task),
-    )
+        usage_apart = bool(data.stream_options and data.stream_options.include_usage)
+        return Stream(  # type: ignore[return-value]
+            _chunks(services.relay.follow(task), answer, usage_apart, services.policy),
+            media_type=streams.MEDIA_TYPE,
+            headers=streams.HEADERS,
+            background=BackgroundTask(stack.pop_all().aclose),
+        )
 
 
 @get("/models", operation_id="listModels", responses=errors())
@@ -115,27 +117,6 @@ async def _model(services: Services, profile: Profile) -> Model:
     bundle = await asyncio.to_thread(services.library.bundles.active, profile)
     created = int(bundle.created_at.timestamp())
     return Model(id=profile.name, created=created, context_length=profile.context_tokens)
-
-
-async def _abandon(services: Services, task: str) -> None:
-    with suppress(RedisError):  # Then it runs to its end.
-        await services.tasks.abandon(task)
-
-
-@contextmanager
-def _cancelled_on_disconnect(
-    services: Services, request: Request[Any, Any, Any], task: str
-) -> Iterator[None]:
-    async def watch() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-        await _abandon(services, task)
-
-    watcher = asyncio.create_task(watch())
-    try:
-        yield
-    finally:
-        watcher.cancel()
 
 
 async def _chunks(

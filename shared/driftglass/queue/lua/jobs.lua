@@ -21,7 +21,10 @@ end
 
 local function close(id, status, field, data)
   set(id, 'status', status, 'finished_at', stamp)
-  if field then set(id, field, data) end
+  if field then
+    set(id, field, data)
+    charge(accounts(get(id, 'owner')), id, #get(id, 'record') + #data, FOR_EVER)
+  end
   count('jobs', get(id, 'pool'), status)
   redis.call('ZADD', ended_jobs_key(), now, id)
   redis.call('SREM', open_jobs_key(), id)
@@ -56,9 +59,11 @@ local function should_yield(id, pool)
   end
 end
 
-function transitions.submit(id, record, kind, profile, pool, owner, most, request)
+function transitions.submit(id, record, kind, profile, pool, owner, most, request, quotas)
   if redis.call('EXISTS', job_key(id)) == 1 then return false end
   if not has_room(owner, most) then return 'full' end
+  if over_quota(accounts(owner), cjson.decode(quotas), #record) then return 'key' end
+  charge(accounts(owner), id, #record, FOR_EVER)
   set(id, 'id', id, 'record', record, 'kind', kind, 'profile', profile, 'pool', pool,
     'created_at', stamp, 'progress', 0, 'owner', owner, 'request', request)
   redis.call('ZADD', index_key(owner), stamp, id)
@@ -78,8 +83,10 @@ function transitions.cancel(id)
   if is_open(id) then close(id, 'cancelled') end
 end
 
-function transitions.delete(id)
+function transitions.delete(id, seconds)
   redis.call('SREM', open_jobs_key(), id)
+  refund(accounts(owner_of(id)), id)
+  rewrite_within(seconds)
   redis.call('ZREM', index_key(owner_of(id)), id)
   redis.call('ZREM', ended_jobs_key(), id)
   return redis.call('DEL', job_key(id), leases_key(id), shards_key(id))

@@ -1,72 +1,73 @@
 -- A profile's queue: which tasks are let in, and which goes next. A Celery message only notifies a
--- worker, so one may be lost or repeated.
+-- worker, so one may be lost or repeated. An owner's tasks wait in two lanes, live and bulk.
 
 local OVERDUE = 2  -- Until a task has waited this long, it is kept for the worker that was notified.
-local GREED = 4    -- An owner may hold this many places for each that is left free.
+local GREED = 4    -- A lane may hold this many places for each that is left free.
 
 local function get(id, field) return redis.call('HGET', task_key(id), field) end
 
-local function open_keys(profile, owner)
-  return unfinished_key(profile), unfinished_key(profile, owner)
+local function held(key)
+  redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
+  return redis.call('ZCARD', key)
 end
 
-local function place_of(id) return get(id, 'profile'), get(id, 'owner') end
-
--- Why one more task is refused, if it is.
-local function refusal(profile, owner, places)
-  local held = {}
-  for n, key in ipairs({open_keys(profile, owner)}) do
-    redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
-    held[n] = redis.call('ZCARD', key)
-  end
-  local free = places - held[1]
+-- Why one more task is refused, if it is. Bulk tasks may have half of the places.
+local function refusal(profile, lane, places)
+  local all, own, bulk = unpack(open_keys(profile, lane))
+  local free = places - held(all)
+  if bulk then free = math.min(free, math.ceil(places / 2) - held(bulk)) end
   if free <= 0 then return 'full' end
-  if held[2] >= GREED * (free - 1) and held[2] > 0 then return 'greedy' end
+  if held(own) >= math.max(1, GREED * (free - 1)) then return 'greedy' end
 end
 
 local function enqueue(id, since)
-  local profile, owner = place_of(id)
+  local profile, lane = place_of(id)
   redis.call('HSET', task_key(id), 'state', 'queued')
-  redis.call('ZADD', due_key(), get(id, 'deadline'), id)
-  for _, key in ipairs({open_keys(profile, owner)}) do
+  for _, key in ipairs({due_key(), unpack(open_keys(profile, lane))}) do
     redis.call('ZADD', key, get(id, 'deadline'), id)
   end
-  redis.call('ZADD', waiting_key(profile, owner), since, id)
-  redis.call('ZADD', owners_key(profile), since == 0 and 'CH' or 'NX', 0, owner)
+  redis.call('ZADD', waiting_key(profile, lane), since, id)
+  redis.call('ZADD', lanes_key(profile), since == 0 and 'CH' or 'NX', 0, lane)
   redis.call('SADD', profiles_key(), profile)
 end
 
 local function dequeue(id)
-  local profile, owner = place_of(id)
-  redis.call('ZREM', waiting_key(profile, owner), id)
-  redis.call('ZADD', owners_key(profile), 'XX', now, owner)
+  local profile, lane = place_of(id)
+  redis.call('ZREM', waiting_key(profile, lane), id)
+  redis.call('ZADD', lanes_key(profile), 'XX', now, lane)
 end
 
--- An owner's oldest waiting task, and since when.
-local function head(profile, owner)
+-- A lane's oldest waiting task, and since when.
+local function head(profile, lane)
   while true do
-    local id, since = unpack(redis.call('ZRANGE', waiting_key(profile, owner), 0, 0, 'WITHSCORES'))
+    local id, since = unpack(redis.call('ZRANGE', waiting_key(profile, lane), 0, 0, 'WITHSCORES'))
     if not id or get(id, 'state') == 'queued' then return id, tonumber(since) end
-    redis.call('ZREM', waiting_key(profile, owner), id)
+    redis.call('ZREM', waiting_key(profile, lane), id)
   end
 end
 
--- Picks the task that the worker was notified of. If there is a backlog, owners take turns instead.
-local function choose(profile, notified)
+-- Picks the task that the worker was notified of. If there is a backlog, lanes take turns instead.
+-- The worker has no room for the lanes in `full`, where 'bulk:*' stands for all bulk ones.
+local function choose(profile, notified, full)
+  local function fits(lane) return not (full[lane] or (full['bulk:*'] and lane:find('^bulk:'))) end
   local first, backlog
-  for _, owner in ipairs(redis.call('ZRANGE', owners_key(profile), 0, -1)) do
-    local id, since = head(profile, owner)
-    first, backlog = first or id, backlog or (id and since <= now - OVERDUE)
-    if not id then redis.call('ZREM', owners_key(profile), owner) end
-    if backlog then return first end
+  for _, lane in ipairs(redis.call('ZRANGE', lanes_key(profile), 0, -1)) do
+    local id, since = head(profile, lane)
+    if not id then
+      redis.call('ZREM', lanes_key(profile), lane)
+    elseif fits(lane) then
+      first, backlog = first or id, since <= now - OVERDUE
+      if backlog then return first end
+    end
   end
-  return get(notified, 'state') == 'queued' and notified or first
+  local wanted = get(notified, 'state') == 'queued' and fits(select(2, place_of(notified)))
+  return wanted and notified or first
 end
 
 local function waiting_before(profile, time)
   local total = 0
-  for _, owner in ipairs(redis.call('ZRANGE', owners_key(profile), 0, -1)) do
-    total = total + redis.call('ZCOUNT', waiting_key(profile, owner), '-inf', time)
+  for _, lane in ipairs(redis.call('ZRANGE', lanes_key(profile), 0, -1)) do
+    total = total + redis.call('ZCOUNT', waiting_key(profile, lane), '-inf', time)
   end
   return total
 end

@@ -34,6 +34,7 @@ local function close(id, name, data)
     keep = math.min(KEEP_TURN_TASK, ttl)
     redis.call('HDEL', session_key(session), 'pending')
     touch(session, ttl)
+    charge(payers_of(session), id, #data, keep)
   end
   vacate(id)
   count('tasks', get(id, 'profile'), name == 'error' and cjson.decode(data).code or 'ok')
@@ -46,11 +47,12 @@ end
 -- Adds a turn to the history, replacing any at its index. No other code adds one.
 local function commit(id, turn)
   local session = get(id, 'session')
+  local bytes = bytes_of(session) + #turn
   if redis.call('LLEN', turns_key(session)) == cjson.decode(turn).index then
-    redis.call('RPOP', turns_key(session))
+    bytes = bytes - #redis.call('RPOP', turns_key(session))
   end
   redis.call('RPUSH', turns_key(session), turn)
-  redis.call('HSET', session_key(session), 'worker', get(id, 'worker'))
+  redis.call('HSET', session_key(session), 'worker', get(id, 'worker'), 'bytes', bytes)
 end
 
 local function requeue(id, cause)
@@ -65,20 +67,39 @@ local function lose_worker(id, crashed)
   requeue(id, 'died')
 end
 
-function transitions.submit(id, spec, profile, timeout, owner, places, request)
-  if get(id, 'state') then return {'new', id} end
-  local refused = refusal(profile, owner, places)
+-- Queues a task on its `terms`, unless there is no room for it or `payers` could not store it.
+local function submit(id, spec, terms, payers)
+  local refused = terms.quotas and over_quota(payers, terms.quotas, #spec)
+    or refusal(terms.profile, terms.lane, terms.places)
   if refused then return {refused} end
-  redis.call('HSET', task_key(id), 'spec', spec, 'profile', profile, 'owner', owner,
-    'request', request, 'queued_at', now, 'deadline', now + timeout)
-  redis.call('EXPIRE', task_key(id), math.ceil(timeout) + KEEP_EVENTS)
+  redis.call('HSET', task_key(id), 'spec', spec, 'profile', terms.profile, 'owner', terms.owner,
+    'lane', terms.lane, 'request', terms.request, 'queued_at', now, 'deadline', now + terms.timeout)
+  redis.call('EXPIRE', task_key(id), math.ceil(terms.timeout) + KEEP_EVENTS)
   enqueue(id, now)
   return {'new', id}
 end
 
-function transitions.submit_turn(
-    id, spec, profile, timeout, owner, places, request, session, ttl, key, fingerprint)
+-- Queues a task that only its gateway can collect. It lasts while that one waits for it.
+function transitions.submit(id, spec, terms)
   if get(id, 'state') then return {'new', id} end
+  terms = cjson.decode(terms)
+  local outcome = submit(id, spec, terms, accounts(terms.owner, terms.user))
+  if outcome[1] ~= 'new' then return outcome end
+  redis.call('ZADD', awaited_key(), now, id)
+  if terms.user ~= '' then
+    local key, seconds = user_tasks_key(terms.owner, terms.user), redis.call('TTL', task_key(id))
+    redis.call('HSET', task_key(id), 'user', terms.user)
+    redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
+    redis.call('ZADD', key, now + seconds, id)
+    redis.call('EXPIRE', key, seconds)
+  end
+  return outcome
+end
+
+function transitions.submit_turn(id, spec, terms, session, ttl, key, fingerprint)
+  if get(id, 'state') then return {'new', id} end
+  terms = cjson.decode(terms)
+  local profile, timeout = terms.profile, terms.timeout
   local record = redis.call('HGET', session_key(session), 'record')
   if not record then return {'missing'} end
   local earlier = key ~= '' and redis.call('GET', retry_key(session, key))
@@ -88,7 +109,7 @@ function transitions.submit_turn(
   -- It may have just been moved to another profile.
   if pending(session) or cjson.decode(record).profile ~= profile then return {'busy'} end
 
-  local outcome = transitions.submit(id, spec, profile, timeout, owner, places, request)
+  local outcome = submit(id, spec, terms, payers_of(session))
   if outcome[1] ~= 'new' then return outcome end
   redis.call('HSET', task_key(id), 'session', session, 'session_ttl', ttl,
     'fingerprint', fingerprint)
@@ -103,9 +124,9 @@ end
 
 -- Takes the task that should go next, and returns it as JSON with the events that it has so far.
 -- Repeated with the same fence, it returns the same task and takes no other.
-function transitions.claim(notified, profile, worker, fence)
+function transitions.claim(notified, profile, worker, fence, full)
   local repeated = redis.call('GET', claim_key(fence))
-  local id = repeated or choose(profile, notified)
+  local id = repeated or choose(profile, notified, cjson.decode(full))
   if not id or (repeated and not holds(id, fence)) then return false end
   redis.call('SET', claim_key(fence), id, 'EX', KEEP_CLAIM)
   dequeue(id)
@@ -114,6 +135,7 @@ function transitions.claim(notified, profile, worker, fence)
   redis.call('ZADD', due_key(), now + LEASE, id)
   local task = {
     id = id, payload = get(id, 'spec'), request = get(id, 'request'),
+    lane = select(2, place_of(id)),
     seconds_left = get(id, 'deadline') - now, waited = waited or nil,
     suspect = tonumber(get(id, 'deaths') or 0) >= SUSPECT,
   }
@@ -163,20 +185,22 @@ function transitions.alert(id, body, ...)
   if body ~= '' then redis.call('ZADD', outbox_key(), now, body) end
 end
 
--- Cancels a task. One that is between two workers is left for the next, which saves its words.
-function transitions.abandon(id, problem)
+-- Deletes a task that has no session, once it has been collected or nobody waits for it.
+function transitions.discard(id)
   local state = get(id, 'state')
-  if state == 'queued' and not get(id, 'events') then
-    close(id, 'error', problem)
-  elseif state and state ~= 'done' then
-    redis.call('HSET', task_key(id), 'cancel', 1)
-  end
+  if state and state ~= 'done' then count('tasks', get(id, 'profile'), 'cancelled') end
+  forget(id)
 end
 
--- Returns the task that the session was waiting for, if any.
+-- Cancels a session's turn, and returns its task. One that is between two workers is left for the
+-- next, which saves its words.
 function transitions.cancel(session, problem)
   local id = pending(session)
-  if id then transitions.abandon(id, problem) end
+  if id and get(id, 'state') == 'queued' and not get(id, 'events') then
+    close(id, 'error', problem)
+  elseif id then
+    redis.call('HSET', task_key(id), 'cancel', 1)
+  end
   return id
 end
 
@@ -186,9 +210,15 @@ function transitions.fail_all(problem)
   end
 end
 
--- Fails the tasks that are out of time, and takes back those whose worker is silent.
-function transitions.reap(crashed, late)
+-- Fails the tasks that are out of time, takes back those whose worker is silent, and discards those
+-- whose gateway is. `followed` lists the tasks that this gateway waits for.
+function transitions.reap(crashed, late, followed)
   local trust_leases = has_watched('tasks', LEASE)
+  for _, id in ipairs(cjson.decode(followed)) do redis.call('ZADD', awaited_key(), 'XX', now, id) end
+  if trust_leases then
+    local unwanted = redis.call('ZRANGEBYSCORE', awaited_key(), 0, now - LEASE, 'LIMIT', 0, 1000)
+    for _, id in ipairs(unwanted) do transitions.discard(id) end
+  end
   for _, id in ipairs(redis.call('ZRANGEBYSCORE', due_key(), '-inf', now, 'LIMIT', 0, 1000)) do
     local state = get(id, 'state')
     if not state then

@@ -2,6 +2,13 @@
 
 local function exists(study) return redis.call('HEXISTS', studies_key(), study) == 1 end
 
+function transitions.add(study, record, owner, quotas)
+  if exists(study) then return end
+  if over_quota(accounts(owner), cjson.decode(quotas), #record) then return 'key' end
+  redis.call('HSET', studies_key(), study, record)
+  charge(accounts(owner), study, #record, FOR_EVER)
+end
+
 function transitions.update(study, record)
   if exists(study) then redis.call('HSET', studies_key(), study, record) end
 end
@@ -68,9 +75,11 @@ function transitions.withdraw(study, id, person, cell, seconds)
   rewrite_within(seconds)
 end
 
-function transitions.delete(study)
+function transitions.delete(study, owner, seconds)
   for _, part in ipairs({'participants', 'outside', 'tokens', 'people', 'counts'}) do
     redis.call('DEL', study_key(study, part))
   end
   redis.call('HDEL', studies_key(), study)
+  refund(accounts(owner), study)
+  rewrite_within(seconds)
 end

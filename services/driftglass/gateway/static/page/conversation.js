@@ -3,6 +3,7 @@
 import { api, fitting, sending, stranded } from "./api.js";
 import { announced, cued } from "./followed.js";
 import { keepPieces, keptPieces } from "./heat.js";
+import { steerable } from "./steering.js";
 
 const PREVIEW_PAUSE_MS = 400;
 const WAITING = "Waiting for the model, which may be busy with other chats…";
@@ -79,7 +80,8 @@ export class Conversation extends EventTarget {
       this.#doubtful = false;
       if (this.state.turns[turns.length]?.content === content) return this.#emit("sent", content);
     }
-    const post = (text) => api.turn(session.id, text, this.state.steering);
+    const steering = steerable(session) ? this.state.steering : undefined;
+    const post = (text) => api.turn(session.id, text, steering);
     await this.#attempt("Reading your message…", null, () =>
       this.#receive(content, sending(content, post)),
     );

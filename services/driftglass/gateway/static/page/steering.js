@@ -2,6 +2,7 @@
 
 import { html } from "../components/dom.js";
 import { capital } from "../components/words.js";
+import { token } from "./token.js";
 
 const $ = (selector) => document.querySelector(selector);
 const REACH = 3;
@@ -9,6 +10,9 @@ let built;
 
 const signed = (strength) => `${strength > 0 ? "+" : ""}${strength}`.replace("-", "−");
 const slides = ({ mode, positions, layer }) => mode === "add" && positions === "all" && layer == null;
+
+/** A chat that was opened with its token can be steered only if its key has allowed that. */
+export const steerable = (session) => !token || Boolean(session?.token_steering);
 
 /** Steering that a slider cannot express, which came through the API, is kept. */
 export function withStrength(steering, direction, strength) {
@@ -27,7 +31,7 @@ export function drawSteering(state, steer) {
   const { session, view, traits, axes, steering, steeringOpen } = state;
   const live = view === "dynamic";
   $("#toolbar").hidden = !session || view === "list";
-  $("#steer").hidden = !live;
+  $("#steer").hidden = !(live && steerable(session));
   $("#steering").hidden = !(session && live && steeringOpen);
   $("#steer").setAttribute("aria-expanded", steeringOpen);
   $("#steer").textContent = steering.length ? `Steer (${steering.length} on)` : "Steer";
@@ -46,6 +50,7 @@ export function drawSteering(state, steer) {
     built = traits;
   }
   for (const input of $("#sliders").querySelectorAll("input")) {
+    input.disabled = Boolean(token) && session.steering.some((s) => s.direction === input.name);
     const strength = steering.find((s) => slides(s) && s.direction === input.name)?.strength ?? 0;
     input.value = strength;
     input.parentElement.lastChild.textContent = signed(strength);
