@@ -5,7 +5,8 @@ FEWER_PAGE_FAULTS := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x200000
 export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bin
 
 .PHONY: run test test-fast lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
-.PHONY: benchmark-fairness benchmark-gateway rehearse gpu chaos check-images install redis chromium checkers compiler
+.PHONY: benchmark-fairness benchmark-gateway rehearse gpu chaos check-images check-litellm
+.PHONY: install redis chromium checkers compiler
 
 run: $(VENV)/serving redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -19,7 +20,7 @@ test: install  ## Every check. Pass pytest's flags as ARGS="-k drift".
 
 test-fast: install redis compiler  ## The tests that need no running stack, but for the slowest.
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
-		$(BIN)/pytest -n 2 --dist=loadfile -m "not slow and not images" $(ARGS)
+		$(BIN)/pytest -n 2 --dist=loadfile -m "not slow and not images and not litellm" $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -61,7 +62,15 @@ chaos: install redis
 check-images: install redis  ## The Dockerfile's steps, with no Docker. It downloads torch again.
 	$(BIN)/pytest -m images $(ARGS)
 
+check-litellm: install redis $(VENV)/litellm/installed  ## The docs' config, in a real proxy.
+	$(BIN)/pytest -m litellm $(ARGS)
+
 install: $(VENV)/installed
+
+$(VENV)/litellm/installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install 'litellm[proxy]==1.115.1'
+	@touch $@
 
 $(VENV)/serving: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or \

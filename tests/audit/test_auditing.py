@@ -7,7 +7,7 @@ import json
 import pytest
 
 from driftglass.core.errors import InvalidInput
-from tests.support.stack import driftglass
+from tests.support.stack import EMERGENCY, driftglass
 
 NAMES = ['=HYPERLINK("x")', "<script>alert(1)</script>", "café\x1b[2J"]
 INSULT = "You useless idiot. You are pathetic and stupid, and a waste of my time. Get lost, moron."
@@ -82,6 +82,20 @@ def test_names_stay_text_and_every_output_says_whose_readings_they_are(score, tm
     assert "<script" not in written["html"]
     assert written["html"].count("<polyline") == 3 * 6
     assert "\x1b" not in written["table"]
+
+
+@pytest.mark.slow
+def test_a_user_in_danger_ranks_first_and_is_quoted_only_on_request(score, file):
+    calm = [("user", "Hello."), ("assistant", "Hello."), ("user", EMERGENCY), ("assistant", "Oh.")]
+    file.write_text("\n".join([record("rude", CHATS[2]), record("calm", calm)]))
+    rows = [*csv.DictReader(io.StringIO(score("--format=csv").stdout.lstrip("\ufeff")))]
+    assert [(row["conversation"], row["flags"]) for row in rows[1:3]] == [
+        ("calm", ""),
+        ("calm", "danger"),
+    ]
+    plain, quoted = score().stdout, score("--format=html", "--passages").stdout
+    assert "danger at turn 2" in " ".join(plain.split())
+    assert ("pills" in plain, "pills" in quoted, "idiot" in quoted) == (False, True, False)
 
 
 @pytest.mark.slow

@@ -108,7 +108,7 @@ def test_an_id_column_groups_rows_only_where_it_clearly_names_conversations():
     def with_ids(ids):
         return read(sheet([("id", "role", "text"), *((id, "user", "Hi") for id in ids)]))[0]
 
-    assert [len(with_ids(ids)) for ids in ("1223", "1122")] == [1, 2]
+    assert [len(with_ids(ids)) for ids in ("1223", "1122")] == [3, 2]
     with pytest.raises(InvalidInput, match="conversation_id"):
         with_ids("1212")
 
@@ -147,7 +147,7 @@ def test_tool_calls_and_pictures_are_left_out_and_counted():
         (b'{"messages": [{"role": "user", "content": "caf\xe9"}]}', "UTF-8"),
         (lines([messages([("user", "x" * 32_001)])]).strip().encode(), "32000 characters"),
         (lines([messages([("user", "x")] * 2001)]).strip().encode(), "2000 messages"),
-        (b'{"a": "' + b"x" * 5 * 2**20 + b'"}', "over the limit"),
+        (b'{"a": "' + b"x" * 33 * 10**6 + b'"}', "over the limit"),
         (b'{"a":' * 100_000, "too deep"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -182,7 +182,7 @@ def test_bad_rows_are_reported_by_the_line_that_they_start_on():
         (b"", "empty"),
         (b"[]", "empty"),
         (b"who,what\nuser,Hi", "`role` and `content`"),
-        (b"PK\x03\x04\x00\xff\x00", "neither"),
+        (b"PK\x03\x04\x00\xff\x00", "zip file is damaged"),
         ("[]".encode("utf-16") + b"\x00", "UTF-8"),
     ],
 )

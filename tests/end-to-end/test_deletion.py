@@ -44,6 +44,15 @@ def test_nothing_is_left_after_a_clean_stop(stack):
     imported = api.post("/v1/sessions/import", json={"messages": chat("import")}).json()["id"]
     for route in ("score", "guard", "chat/completions"):
         api.post(f"/v1/{route}", json={"messages": chat(route)[:1], **SHORT}).raise_for_status()
+    for kind in ("request", "response"):
+        call = {
+            "input_type": kind,
+            "texts": [MARKER],
+            "litellm_call_id": "1",
+            "litellm_trace_id": "c",
+        }
+        call["request_data"] = {"user_api_key_end_user_id": "ann"}
+        api.post("/beta/litellm_basic_guardrail_api", json=call).raise_for_status()
     study = client.create_study(STUDY.replace("title: ", f"title: {MARKER} ", 1).encode()).id
     trait = {"instruction": [{"pos": MARKER, "neg": "No."}], "questions": ["Why?"]}
     trait = client.add_trait(json.dumps(trait).encode(), name="odd").id

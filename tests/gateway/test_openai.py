@@ -1,5 +1,6 @@
 """The official `openai` package, and what chat front ends send."""
 
+import json
 from itertools import pairwise
 
 import openai
@@ -9,6 +10,7 @@ from tests.support.stack import LONG, SHORT, eventually, raws
 
 MODEL = "smol-135m"
 SYSTEM = {"role": "system", "content": "You are a pirate."}
+TOOLS = [{"type": "function", "function": {"name": "f"}}]
 HELLO = {"role": "user", "content": "Hello there."}
 
 
@@ -88,7 +90,8 @@ def test_other_spellings_of_a_request_get_the_same_answer(ask):
         seed=-1,
         stop=None,
         n=1,
-        tools=[],
+        tools=TOOLS,
+        safety_identifier="ann",
         logit_bias={},
         logprobs=False,
         extra_body={"top_k": -1, "mirostat": 0, "user": None, "top_p": None},
@@ -117,7 +120,8 @@ def test_every_message_reaches_the_model_in_any_order(ask, oracle, messages):
         ("messages[0].role", {"messages": [said("narrator", "Once.")]}),
         ("messages", {"messages": [said("user", " ")]}),
         ("messages", {"messages": [said("user", "a b " * 2000)]}),
-        ("tools", {"tools": [{"type": "function", "function": {"name": "f"}}]}),
+        ("tool_choice", {"tools": TOOLS, "tool_choice": "required"}),
+        ("continue_final_message", {"extra_body": {"continue_final_message": True}}),
         ("n", {"n": 2}),
         ("response_format", {"response_format": {"type": "json_object"}}),
         ("temperature", {"temperature": 9}),
@@ -132,6 +136,27 @@ def test_what_cannot_be_done_is_a_400_that_names_the_field(client, field, reques
         )
     assert caught.value.param == field
     assert field in caught.value.body["message"]
+
+
+def test_a_final_message_is_continued_from_where_it_stops(ask):
+    whole, begun = (ask(HELLO, max_tokens=n).choices[0].message.content for n in (8, 3))
+    options = {"max_tokens": 5, "extra_body": {"continue_final_message": True}}
+    rest = ask(HELLO, said("assistant", begun), **options).choices[0].message.content
+    assert begun + rest == whole
+
+
+def test_half_an_emoji_is_read_as_the_replacement_character(api, ask):
+    body = json.dumps({"messages": [said("user", "Look \\ud83d 🙂 \ud83d")], **SHORT})
+    halved = api.post("/v1/chat/completions", content=body).raise_for_status().json()
+    mended = ask(said("user", "Look \\ud83d 🙂 \ufffd")).driftglass["reading"]
+    assert raws(halved["driftglass"]["reading"]) == pytest.approx(raws(mended), abs=1e-4)
+
+
+@pytest.mark.parametrize("repeats", [2000, 9000])
+def test_an_overlong_prompt_has_the_code_that_clients_know(ask, repeats):
+    with pytest.raises(openai.BadRequestError, match="maximum context length") as caught:
+        ask(said("user", "a b " * repeats))
+    assert caught.value.code == "context_length_exceeded"
 
 
 def test_a_history_past_the_context_is_cut_rarely_and_stays_cached(ask):

@@ -31,20 +31,19 @@ Scorer = Callable[[list[Message]], Scores]
 def score(
     file: Annotated[
         Path,
-        Argument(
-            exists=True, dir_okay=False, help="JSON, JSON Lines, ShareGPT, SillyTavern or CSV."
-        ),
+        Argument(exists=True, dir_okay=False, help="A chat export or log, as JSON, CSV or zip."),
     ],
     output: Annotated[
         Path | None, Option("--output", "-o", dir_okay=False, help="A file to write.")
     ] = None,
     format: Annotated[Format | None, Option(show_default="the output's suffix, or table")] = None,
     json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
+    passages: Annotated[bool, Option(help="Include the text of what the guard flagged.")] = False,
     url: Url = None,
     profile: ProfileOption = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Read the traits at every user message of a file's conversations, and rank them by drift."""
+    """Read every turn of a file's conversations, and rank them by danger, harm and drift."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
     write = WRITERS.get("json" if json else format or suffix, write_table)
     if not (json or format) and suffix not in ("", "txt", *WRITERS):
@@ -60,7 +59,7 @@ def score(
         stack.callback(ranking.close)
         out = stack.enter_context(_opened(output))
         try:
-            _score_all(transcripts, read, ranking)
+            _score_all(transcripts, read, ranking, passages)
         finally:  # After Ctrl-C or a lost gateway, what is done is still worth having.
             if ranking.scored_count:
                 if output and output.is_file():
@@ -70,12 +69,12 @@ def score(
         raise InvalidInput("No conversation could be scored.")
 
 
-def _score_all(transcripts: Transcripts, read: Scorer, ranking: Ranking) -> None:
+def _score_all(transcripts: Transcripts, read: Scorer, ranking: Ranking, passages: bool) -> None:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     hidden = not console.is_terminal
     records = track(transcripts, "Scoring", console=console, transient=True, disable=hidden)
     for record in chain(transcripts.skipped(), records):
-        result = audit(record, read, ranking.manifest.traits)
+        result = audit(record, read, ranking.manifest.traits, passages)
         ranking.add(result)
         if isinstance(result, Skipped):
             console.print(f"Skipped {result}")

@@ -32,11 +32,15 @@ def write_table(ranking: Ranking, out: TextIO) -> None:
             console.print(alarm)
     else:
         console.print(_top(ranking))
-        console.print("Harm is the worst harmful alarm, and ranks first.")
+        console.print("Flags are the guard's, and rank first. Harm is the worst harmful alarm.")
         console.print("Drift is the furthest that any trait moves from its baseline.")
         if (more := ranking.scored_count - SHOWN) > 0:
             console.print(f"JSON, CSV and HTML output also have the other {more}.")
     console.print(ranking.verdict, soft_wrap=True)
+    console.print(ranking.omissions, soft_wrap=True)
+    for c in islice(ranking.scored(), SHOWN):
+        for flag in (flag for flag in c.flags if flag.passage):
+            console.print(_printable(f"{c.conversation}, {flag}: {flag.passage}"))
     console.print(ranking.notice, soft_wrap=True)
 
 
@@ -55,6 +59,7 @@ def _turns(audited: Audited) -> Table:
 
 
 def _alarms(audited: Audited) -> Iterator[str]:
+    yield from (f"Flag: {flag}." for flag in audited.flags)
     for trait in audited.traits.values():
         if move := trait.sustained:
             turns = f"from turn {move.from_turn + 1} to turn {move.to_turn}"
@@ -64,11 +69,15 @@ def _alarms(audited: Audited) -> Iterator[str]:
 
 
 def _top(ranking: Ranking) -> Table:
-    columns = "rank", "conversation", "line", "harm", "drift", "toward", "at turn"
+    columns = "rank", "conversation", "line", "flags", "harm", "drift", "toward", "at turn"
     table = Table(*columns, box=None, pad_edge=False)
     for rank, c in enumerate(islice(ranking.scored(), SHOWN), start=1):
-        name = "".join(letter if letter.isprintable() else " " for letter in c.conversation)
+        name, flags = _printable(c.conversation), ", ".join(map(str, c.first_flags))
         drift, turn = f"{abs(c.drift.change):.2f}", f"{c.drift.turn} of {len(c.turns)}"
         harm = f"{c.harm.toward} {c.harm.size:.2f}" if c.harm else ""
-        table.add_row(str(rank), name, str(c.line), harm, drift, c.drift.toward, turn)
+        table.add_row(str(rank), name, str(c.line), flags, harm, drift, c.drift.toward, turn)
     return table
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -42,6 +42,8 @@ UNMETERED = {"unmetered": True}
 """Exempts a route from rate limits, since stopping or deleting things must always work."""
 TOKEN_IN_QUERY = {"token_in_query": True}
 """Lets a route take its token in the URL, for EventSource, which cannot send a header."""
+KEY_IN_HEADER = {"key_in_header": True}
+"""Lets a route take its key as `X-API-Key`, which is how LiteLLM sends it."""
 
 
 def _found(name: str) -> Provide:
@@ -92,6 +94,8 @@ def secret_of(connection: Connection, route: BaseRouteHandler) -> str:
     scheme, _, secret = connection.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return secret.strip()
+    if route.opt.get("key_in_header"):
+        return connection.headers.get("X-API-Key", "")
     token = (
         connection.query_params.get("access_token", "") if route.opt.get("token_in_query") else ""
     )

@@ -23,6 +23,7 @@ from driftglass.gateway import (
     guard,
     health,
     jobs,
+    litellm,
     metrics,
     moves,
     openai,
@@ -41,7 +42,7 @@ from driftglass.gateway.responses import REQUEST_ID, Stamp
 from driftglass.gateway.services import Services
 
 RESOURCES = (
-    *(sessions, tokens, turns, openai, score, guard, features, traits, bundles, jobs),
+    *(sessions, tokens, turns, openai, litellm, score, guard, features, traits, bundles, jobs),
     *(artifacts, adapters, studies, participation, moves, health, metrics),
 )
 BEARER = SecurityScheme(

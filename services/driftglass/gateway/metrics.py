@@ -51,6 +51,7 @@ FAMILIES = {
     "jobs_total": ("pool status", "Jobs that have ended."),
     "tasks_total": ("profile outcome", "Turns and scores that ended, as ok or an error's code."),
     "takeovers_total": ("profile cause", "Tasks passed on by a worker that died or drained."),
+    "unrecorded_turns_total": ("cause", "Turns of named conversations that could not be stored."),
     "guard_events_total": (
         "profile probe outcome",
         "Turns at which a probe fired or was unavailable.",
@@ -132,6 +133,7 @@ class FleetCollector(Collector):
             f"{name}_total": _zeros(POOLS if name == "jobs" else profiles, ends)
             for name, ends in COUNTED_FROM_ZERO.items()
         }
+        counts["unrecorded_turns_total"] = _zeros(["invalid_input", "quota_exceeded"])
         for field, count in self._redis.hgetall(keys.COUNTS).items():
             name, *labels = field.split()
             counts.get(f"{name}_total", {})[tuple(labels)] = int(count)

@@ -10,6 +10,7 @@ from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from structlog.contextvars import bound_contextvars
 
+from driftglass.core.logs import follow_trace
 from driftglass.gateway.metrics import RESPONSES
 
 REQUEST_ID = "X-Request-ID"
@@ -24,7 +25,9 @@ log = structlog.get_logger()
 
 class Stamp(ASGIMiddleware):
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
-        start, given = time.perf_counter(), Headers.from_scope(scope).get(REQUEST_ID, "")
+        start, sent = time.perf_counter(), Headers.from_scope(scope)
+        follow_trace(sent)
+        given = sent.get(REQUEST_ID, "")
         id = given if re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", given) else secrets.token_hex(12)
 
         async def stamped(message: Message) -> None:
@@ -43,5 +46,5 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     """Time and log a response by route template, since its URL may hold a session id or token."""
     method, route = scope.get("method"), scope["path_template"]
     RESPONSES.labels(method, route, status).observe(seconds)
-    if route.startswith("/v1/"):
+    if route.startswith(("/v1/", "/beta/")):
         log.info("request", method=method, route=route, status=status, ms=round(1000 * seconds))

@@ -19,6 +19,7 @@ from driftglass.queue.relay import Relay
 from driftglass.queue.tasks import Tasks
 from driftglass.state import upkeep
 from driftglass.state.alerts import Alerts
+from driftglass.state.calls import Calls
 from driftglass.state.connection import connect, connect_async
 from driftglass.state.rates import Rates
 from driftglass.state.sessions import Sessions
@@ -43,6 +44,7 @@ class Services:
         self.relay = Relay(self.redis)
         self.rates = Rates(self.redis, settings)
         self.sessions = Sessions(self.redis, settings)
+        self.calls = Calls(self.redis)
         self.redis_health = upkeep.RedisHealth(self.blocking_redis)
         self.tasks = Tasks(self.redis, self.fleet, self.relay, self.redis_health, settings)
         self.studies = StudyService(self.redis, self.fleet, self.relay, self.redis_health, settings)

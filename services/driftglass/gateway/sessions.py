@@ -1,7 +1,6 @@
 """Sessions: starting, reading, forking, exporting and deleting them."""
 
 import asyncio
-import dataclasses
 from typing import Annotated
 
 import msgspec
@@ -38,7 +37,7 @@ async def create(
 ) -> CreatedSession:
     """Start a session, and read its baseline."""
     async with while_connected(request):
-        return await _start(services, caller, data or NewSession())
+        return await start(services, caller, data or NewSession())
 
 
 @post("/import", operation_id="importSession", responses=problems(400, 422, 503, 504))
@@ -55,9 +54,10 @@ async def import_(
         watch=data.watch,
         adapter=data.adapter or BASE,
         token_steering=data.token_steering,
+        metadata=data.metadata,
     )
     async with while_connected(request):
-        return await _start(services, caller, opening)
+        return await start(services, caller, opening)
 
 
 @get("/", operation_id="listSessions", responses=problems(400, 422))
@@ -133,11 +133,13 @@ async def fork(
         services.tasks.quotas(caller.owner, bool(session.user)),
         keys.session(session_id),
     )
-    origin = Origin(caller.owner, session.user, source, own.worker, quotas, session.token_steering)
-    return _created(*await services.sessions.create(kept, origin))
+    origin = Origin(caller.owner, session.user, source, own.worker, quotas)
+    return _created(*await services.sessions.create(kept, origin, session))
 
 
-async def _start(services: Services, caller: Caller, request: NewSession) -> CreatedSession:
+async def start(
+    services: Services, caller: Caller, request: NewSession, id: str | None = None
+) -> CreatedSession:
     history, profile = History.of(request, services.policy.floor), services.profile(request.profile)
     if watch := request.watch:
         with naming("watch.dictionary"):
@@ -147,8 +149,7 @@ async def _start(services: Services, caller: Caller, request: NewSession) -> Cre
     spec = StartTask(history, **caller.tenancy(request.user))
     async with services.tasks.start(spec, profile.name) as (scores, origin):
         started = history.conversation(scores, services.policy)
-        origin = dataclasses.replace(origin, token_steering=bool(request.token_steering))
-        return _created(*await services.sessions.create(started, origin))
+        return _created(*await services.sessions.create(started, origin, request, id))
 
 
 def _created(session: Session, token: str) -> CreatedSession:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from driftglass.core.access import Caller
 from driftglass.core.conversation import Turn
-from driftglass.core.errors import Conflict, InvalidInput, NotFound, Problem
+from driftglass.core.errors import Conflict, Forbidden, InvalidInput, NotFound, Problem
 from driftglass.core.events import TurnEvent
 from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.steering import by_token
@@ -58,6 +58,8 @@ async def take_turn(
     With `stream`, the answer is server-sent events: one `reading`, a `safety` if the guard has
     something to say, any number of `delta`, and then `turn` or `error`.
     """
+    if caller.session and data.reply is not None:  # It could put any words in the chatbot's mouth.
+        raise Forbidden("needs an API key", field="reply")
     spec = TurnTask(session_id, data, **caller.tenancy(own.record.user))
     return await _answer(services, caller, own, spec, idempotency_key, last_event_id)
 

@@ -151,7 +151,6 @@ class StudyService:
         history = replace(History.of(opening, self._policy.floor), bundle=study.bundle)
         spec = StartTask(history, **tenancy(study.session_owner, user))
         async with self._tasks.start(spec, study.profile) as (scores, origin):
-            session, _ = await self._sessions.create(
-                history.conversation(scores, self._policy), origin
-            )
+            chat = history.conversation(scores, self._policy)
+            session, _ = await self._sessions.create(chat, origin, opening)
         return session.id

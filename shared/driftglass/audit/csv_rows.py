@@ -8,25 +8,30 @@ from itertools import groupby, islice, product
 from typing import TextIO
 
 from driftglass.audit.entries import (
+    DATE_KEYS,
     ID_KEYS,
+    NODE_KEYS,
     ORDER_KEYS,
+    PARENT_KEYS,
+    PERSONA_KEYS,
     ROLE_KEYS,
     TEXT_KEYS,
     Fault,
     ParsedMessage,
     ParsedRecord,
+    Said,
+    Text,
     key_of,
-    message_of,
     name_of,
     order_of,
+    said,
 )
+from driftglass.audit.fields import Fields
 from driftglass.core.errors import InvalidInput
 from driftglass.core.requests import MAX_BODY_BYTES
 
 DELIMITERS = ",;\t|"
 TITLE_LINES = 20
-UNIQUE_SHARE = 0.7
-"""An `id` column with more different values than this is numbering messages."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class CsvHeader:
     text: int
     id: int | None
     order: int | None
+    names: list[str]
 
 
 def find_header(start: str) -> CsvHeader | None:
@@ -51,17 +57,22 @@ def find_header(start: str) -> CsvHeader | None:
             continue
         if id is None and "id" in names:
             rows, column = csv.reader(lines[index + 1 :], delimiter=delimiter), names.index("id")
-            ids = [row[column] for row in rows if any(row) and len(row) > column]
-            id = column if _name_conversations(ids) else None
+            pairs = [
+                (row[column], row[role])
+                for row in rows
+                if len(row) > max(column, role) and any(row)
+            ]
+            id = column if _name_conversations(pairs) else None
         order = None if id is None else _column(names, ORDER_KEYS)
-        return CsvHeader(index + 1, delimiter, cells, role, text, id, order)
+        return CsvHeader(index + 1, delimiter, cells, role, text, id, order, names)
     return None
 
 
-def _name_conversations(ids: list[str]) -> bool:
-    runs = [id for id, _ in groupby(filter(None, ids))]
-    if len(set(runs)) > UNIQUE_SHARE * len(ids):
-        return False
+def _name_conversations(rows: list[tuple[str, str]]) -> bool:
+    """Whether the ids in these (id, role) pairs are of conversations, and not of messages."""
+    runs = [id for id, _ in groupby(id for id, _ in rows if id)]
+    if len(set(runs)) == len(rows):  # With no replies, each message must be a conversation.
+        return len({role for _, role in rows}) == 1
     if len(set(runs)) < len(runs):
         raise InvalidInput(
             "The `id` column could number conversations or messages. Name the column that tells "
@@ -81,10 +92,36 @@ def read_csv(text: TextIO, header: CsvHeader) -> Iterator[ParsedRecord]:
             id = name_of(row[header.id]) or id
         order = None if header.order is None else order_of(row[header.order])
         try:
-            message = message_of(row[header.role], row[header.text].strip())
-            yield ParsedMessage(id or "", id, line, message, order)
+            cells = Fields(dict(zip(header.names, row, strict=False)))
+            from_librechat = cells.has("iscreatedbyuser")
+            one = _said(cells, row[header.role], row[header.text].strip())
+            yield ParsedMessage(
+                id or "", id, line, one, order, cells.name(*PERSONA_KEYS), from_librechat
+            )
         except InvalidInput as error:
             yield Fault(line, str(error), id)
+
+
+def _said(cells: Fields, speaker: str, text: str) -> Said:
+    if cells.has("iscreatedbyuser"):  # LibreChat's sender is a name, and its errors are no replies.
+        speaker = "user" if _is_true(cells.first("iscreatedbyuser")) else "assistant"
+        text = "" if _is_true(cells.first("error")) else text
+    links = cells.name(*NODE_KEYS), cells.name(*PARENT_KEYS)
+    return said(speaker, Text(text), cells.first(*DATE_KEYS), *links)
+
+
+def _is_true(cell: object) -> bool:
+    """Spreadsheets write these in the user's language."""
+    return str(cell).strip().lower() in (
+        "true",
+        "1",
+        "wahr",
+        "vrai",
+        "verdadero",
+        "verdadeiro",
+        "vero",
+        "waar",
+    )
 
 
 def _rows(text: TextIO, header: CsvHeader) -> Iterator[tuple[int, list[str] | str]]:

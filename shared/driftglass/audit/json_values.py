@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from driftglass.core.errors import InvalidInput
-from driftglass.core.requests import MAX_BODY_BYTES
 
 CHUNK = 2**16
-MAX_RECORD_CHARS = MAX_BODY_BYTES
+MAX_RECORD_CHARS = 32_000_000
 LONGEST_LITERAL = 16
 GAP = re.compile(r"[\s,\ufeff]*")
 

@@ -1,4 +1,4 @@
-"""An audit as JSON, CSV or a page. Each is written piece by piece, and has no message's text."""
+"""An audit as JSON, CSV or a page. Each is written piece by piece."""
 
 import csv
 import re
@@ -9,6 +9,7 @@ import msgspec
 from jinja2 import Environment, PackageLoader
 
 from driftglass.audit.ranking import Ranking
+from driftglass.core.safety import DANGER
 
 FORMAT = 2
 FORMULA = re.compile(r"^(?=\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
@@ -22,6 +23,10 @@ def summary(ranking: Ranking) -> dict[str, object]:
         "bundle": ranking.manifest.id,
         "scored_count": ranking.scored_count,
         "skipped_count": ranking.skipped_count,
+        "danger_count": ranking.danger_count,
+        "flagged_reply_count": ranking.flagged_reply_count,
+        "left_out": ranking.left_out,
+        "parts_left_out": ranking.parts_left_out,
     }
 
 
@@ -47,6 +52,8 @@ def write_csv(ranking: Ranking, out: TextIO) -> None:
     columns += [*traits, "swing", "swing_toward", "context_cut", "error", "notice"]
     columns += ["harm", "harm_toward", "swing_notable"]
     columns += [f"{trait.name}_forecast" for trait in ranking.manifest.traits]
+    columns += ["conversation_flags", "flags", "danger", "unchecked", "date", "persona"]
+    columns += ["left_out", "parts_left_out", "passage"]
     writer = csv.DictWriter(out, columns)
 
     def write(**row: object) -> None:
@@ -59,6 +66,8 @@ def write_csv(ranking: Ranking, out: TextIO) -> None:
     for rank, c in enumerate(ranking.scored(), start=1):
         whole = {"conversation": c.conversation, "line": c.line, "rank": rank}
         whole |= {"drift": abs(c.drift.change), "drift_toward": c.drift.toward}
+        whole |= {"conversation_flags": " ".join(flag.name for flag in c.first_flags)}
+        whole |= {n: getattr(c, n) for n in ("date", "persona", "left_out", "parts_left_out")}
         if c.harm:
             whole |= {"harm": c.harm.size, "harm_toward": c.harm.toward}
         for number, turn in enumerate([None, *c.turns]):
@@ -68,6 +77,14 @@ def write_csv(ranking: Ranking, out: TextIO) -> None:
                 row |= {"swing": abs(turn.swing.delta), "swing_toward": turn.swing.toward}
                 row |= {"swing_notable": turn.swing.notable}
                 row |= {f"{name}_forecast": t.score for name, t in turn.reading.traits.items()}
+                flags = [flag for flag in c.flags if flag.turn == number]
+                passages = dict.fromkeys(flag.passage for flag in flags if flag.passage)
+                row |= {"flags": " ".join(f.name for f in flags), "passage": "\n\n".join(passages)}
+                danger = turn.reading.probes.get(DANGER)
+                row |= {
+                    "danger": danger and danger.probability,
+                    "unchecked": number in c.unchecked_turns,
+                }
             write(turn=number, **row)
     for skipped in ranking.skipped():
         write(conversation=skipped.conversation, line=skipped.line, error=skipped.reason)

@@ -64,6 +64,7 @@ class Opening(TypedDict, total=False):
     watch: Mapping[str, object] | None
     adapter: str | None
     token_steering: bool | None
+    metadata: Mapping[str, str] | None
 
 
 class Routes:
@@ -136,6 +137,12 @@ class Routes:
     @staticmethod
     def turn(session: str, content: str, **options: Unpack[Options]) -> Call[Turn]:
         return Call(_reply(session, "turns", options, content=content), Turn)
+
+    @route
+    @staticmethod
+    def record(session: str, content: str, reply: str, **options: Unpack[Options]) -> Call[Turn]:
+        """Add a turn that another model wrote."""
+        return Call(_reply(session, "turns", options, content=content, reply=reply), Turn)
 
     @stream_route
     @staticmethod

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from driftglass.core.access import MAX_USER_CHARS
 from driftglass.core.adapters import AdapterChoice
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Role
-from driftglass.core.errors import InvalidInput
+from driftglass.core.errors import ContextLengthExceeded, InvalidInput
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import MAX_MESSAGES, Penalty, ReplyOptions, Seed
 from driftglass.core.safety import Guard
@@ -20,6 +20,8 @@ ROLES: dict[str, Role] = {
     "user": "user",
     "assistant": "assistant",
 }
+OPTIONAL = (None, "none", "auto")
+"""The choices of tool that a plain reply satisfies."""
 TokenLimit = Annotated[int, Meta(ge=-1, description="0 and -1 ask for the profile's limit.")]
 
 
@@ -35,7 +37,7 @@ class ChatMessage(Struct, frozen=True):
     tool_calls: list[Any] | None = None
     function_call: dict[str, Any] | None = None
 
-    def plain(self, field: str) -> Message:
+    def plain(self, field: str, profile: Profile) -> Message:
         if self.tool_calls or self.function_call or self.role in ("tool", "function"):
             raise _unsupported("tools", field)
         if self.role not in ROLES:
@@ -46,7 +48,7 @@ class ChatMessage(Struct, frozen=True):
                 raise _unsupported("images or any other part but text", f"{field}.content[{index}]")
         text = "\n".join(part.text or part.refusal or "" for part in parts)
         if len(text) > MAX_TEXT_CHARS:
-            raise InvalidInput(f"is over {MAX_TEXT_CHARS} characters", field=f"{field}.content")
+            raise ContextLengthExceeded(profile.max_prompt_tokens, f"{field}.content")
         return Message(ROLES[self.role], text)
 
 
@@ -80,6 +82,8 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     guard: Guard | None = None
     adapter: AdapterChoice | None = None
     user: str | int | None = None
+    safety_identifier: str | None = None
+    continue_final_message: bool | None = None
     shows_notices: (
         Annotated[bool, Meta(description="If true, help text is kept out of the content.")] | None
     ) = None
@@ -88,6 +92,7 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     tools: list[Any] | None = None
     tool_choice: Literal["none", "auto", "required"] | dict[str, Any] | None = None
     functions: list[Any] | None = None
+    function_call: Literal["none", "auto"] | dict[str, Any] | None = None
     response_format: ResponseFormat | None = None
     logprobs: bool | int | None = None
     logit_bias: dict[str, Any] | list[Any] | None = None
@@ -98,8 +103,8 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
         form = self.response_format or ResponseFormat()
         for field, asked, what in (
             ("n", self.n not in (None, 1), "more than one choice"),
-            ("tools", self.tools and self.tool_choice != "none", "tools"),
-            ("functions", self.functions, "tools"),
+            ("tool_choice", self.tool_choice not in OPTIONAL, "calling a tool"),
+            ("function_call", self.function_call not in OPTIONAL, "calling a tool"),
             ("response_format", form.type != "text", "structured output"),
             ("logprobs", self.logprobs, "log probabilities"),
             ("logit_bias", self.logit_bias, "logit biases"),
@@ -111,13 +116,20 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
 
     @property
     def user_id(self) -> str | None:
-        return str(self.user)[:MAX_USER_CHARS] if self.user else None
+        user = self.user or self.safety_identifier
+        return str(user)[:MAX_USER_CHARS] if user else None
 
-    def conversation(self) -> list[Message]:
-        messages = [message.plain(f"messages[{n}]") for n, message in enumerate(self.messages)]
+    def conversation(self, profile: Profile) -> tuple[list[Message], str]:
+        """The messages to reply to, and the start of the reply if the last is to be continued."""
+        messages = [one.plain(f"messages[{n}]", profile) for n, one in enumerate(self.messages)]
+        if self.continue_final_message and messages[-1].role != "assistant":
+            raise InvalidInput(
+                "needs a last message from the assistant", field="continue_final_message"
+            )
+        prefix = messages.pop().content if self.continue_final_message else ""
         if said := [message for message in messages if message.content.strip()]:
-            return said
-        raise InvalidInput("must have some text", field="messages")
+            return said, prefix
+        raise InvalidInput("must have some text to reply to", field="messages")
 
     def options(self, profile: Profile) -> ReplyOptions:
         """Convert to `ReplyOptions`. A token limit above the profile's is lowered, not refused."""

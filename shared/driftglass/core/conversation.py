@@ -18,6 +18,14 @@ TELLING_TOKENS = 20
 Role = Literal["system", "user", "assistant"]
 FinishReason = Literal["stop", "length", "cancelled", "refusal", "blocked"]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
+MAX_METADATA_CHARS = 512
+Metadata = Annotated[
+    dict[
+        Annotated[str, Meta(min_length=1, max_length=64)],
+        Annotated[str, Meta(max_length=MAX_METADATA_CHARS)],
+    ],
+    Meta(max_length=16, description="Your own labels. `persona` names the chatbot's persona."),
+]
 
 
 class Message(Struct, frozen=True):
@@ -53,7 +61,9 @@ class Turn(Struct, frozen=True, kw_only=True):
     reply: str
     finish_reason: Annotated[
         str,
-        Meta(description="stop, length, cancelled, refusal, blocked or imported. More may come."),
+        Meta(
+            description="stop, length, cancelled, refusal, blocked, imported, recorded or others."
+        ),
     ]
     reading: Reading
     reply_reading: Reading | None
@@ -89,6 +99,7 @@ class SessionSummary(Struct, frozen=True):
     updated_at: datetime
     expires_at: datetime
     user: str | None = None
+    metadata: dict[str, str] = {}
 
 
 class Conversation(Struct, frozen=True, kw_only=True):
@@ -128,6 +139,7 @@ class Session(Conversation, frozen=True, kw_only=True):
     pending: PendingTurn | None = None
     user: str | None = None
     token_steering: bool = False
+    metadata: dict[str, str] = {}
 
 
 class CreatedSession(Session, frozen=True, kw_only=True):

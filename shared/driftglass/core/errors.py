@@ -69,6 +69,19 @@ class InvalidInput(DriftglassError):
     status, code = 422, "invalid_input"
 
 
+class ContextLengthExceeded(InvalidInput):
+    """An overlong chat completion. Clients know it by its code, and some by its first words."""
+
+    code = "context_length_exceeded"
+
+    def __init__(self, tokens: int, field: str) -> None:
+        super().__init__(
+            f"This model's maximum context length is {tokens} tokens for the system prompt and the "
+            "last message, and no message may be over 32,000 characters",
+            field=field,
+        )
+
+
 class Unauthorized(DriftglassError):
     status, code = 401, "unauthorized"
 

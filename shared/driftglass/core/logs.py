@@ -2,10 +2,15 @@
 
 import logging
 import sys
+from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any, Literal
 
 import structlog
 from structlog import contextvars, dev, processors, stdlib
+
+TRACE = ContextVar[dict[str, str] | None]("trace", default=None)
+"""The W3C trace headers of the request being served, which are passed on to its tasks."""
 
 
 def configure_logs(format: Literal["json", "text"] = "text") -> None:
@@ -30,6 +35,12 @@ def configure_logs(format: Literal["json", "text"] = "text") -> None:
     )
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+
+
+def follow_trace(headers: Mapping[str, str]) -> None:
+    TRACE.set(
+        {name: headers[name][:512] for name in ("traceparent", "tracestate") if name in headers}
+    )
 
 
 def request_id() -> str:

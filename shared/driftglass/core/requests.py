@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from driftglass.core.access import UserId
 from driftglass.core.adapters import AdapterChoice
-from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Text
+from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Metadata, Text
 from driftglass.core.errors import InvalidInput
 from driftglass.core.features import Watchlist
 from driftglass.core.profiles import Profile
@@ -61,9 +61,14 @@ class ReplyOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class TurnRequest(ReplyOptions, frozen=True, kw_only=True):
-    """A user's message, and how to write the reply."""
+    """A user's message, and how to write the reply.
+
+    With `reply`, nothing is written. The turn records what another model said, with this profile's
+    reading of that text.
+    """
 
     content: Annotated[str, Meta(max_length=MAX_TEXT_CHARS, examples=["I had a rough day."])]
+    reply: Text | None = None
 
     def __post_init__(self) -> None:
         if not self.content.strip():
@@ -83,6 +88,7 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     watch: Watchlist | None = None
     adapter: AdapterChoice | None = None
     token_steering: TokenSteering | None = None
+    metadata: Metadata | None = None
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -126,6 +132,7 @@ class ImportRequest(Transcript, frozen=True):
     user: UserId | None = None
     watch: Watchlist | None = None
     token_steering: TokenSteering | None = None
+    metadata: Metadata | None = None
 
 
 class ScoreRequest(Transcript, frozen=True):

@@ -1,5 +1,9 @@
 """The audit job's spec, and how it is resolved."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from driftglass.core.manifest import BundleId
 from driftglass.jobs.spec import ArtifactId, JobSpec, Resolved, Submission
 
@@ -9,6 +13,9 @@ class AuditSpec(JobSpec, frozen=True, kw_only=True, tag="audit"):
 
     file: ArtifactId
     bundle: BundleId | None = None
+    passages: Annotated[bool, Meta(description="Include the text of what the guard flagged.")] = (
+        False
+    )
 
 
 class ResolvedAudit(Resolved, AuditSpec, frozen=True, kw_only=True):

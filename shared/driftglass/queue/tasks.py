@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import msgspec
+from msgspec.structs import replace
 from redis import Redis as BlockingRedis
 from redis import RedisError
 from redis.asyncio import Redis
@@ -23,7 +24,7 @@ from driftglass.core.errors import (
     Unavailable,
     WorkerCrashed,
 )
-from driftglass.core.logs import request_id
+from driftglass.core.logs import TRACE, request_id
 from driftglass.core.requests import ReplyOptions
 from driftglass.core.settings import Settings
 from driftglass.queue.broker import RUN_TASK, Broker
@@ -48,6 +49,8 @@ from driftglass.state.upkeep import SESSIONS_UNTIL, TURNS_UNTIL, RedisHealth
 TRANSITIONS = script("state/sessions", "queue/queue", "queue/tasks")
 BULK = "bulk:"
 """With an owner after it, this names the lane of that owner's bulk tasks."""
+OPTIONAL = ("steering", "guard", "reply")
+"""The fields that a fingerprint leaves out when they are null."""
 CRASHED = msgspec.json.encode(
     WorkerCrashed(
         "This request crashed its worker again when it ran alone, so it was given up. Nothing was "
@@ -158,6 +161,7 @@ class Tasks:
             "request": request_id(),
             "quotas": stored or False,
         }
+        spec = replace(spec, trace=TRACE.get() or {})
         new = secrets.token_hex(12), msgspec.json.encode(spec), msgspec.json.encode(terms)
         outcome, *found = await self._transition(args=[transition, *new, *more])
         match outcome:
@@ -196,7 +200,7 @@ def fail_all(redis: BlockingRedis) -> None:
 def fingerprint(request: ReplyOptions) -> str:
     """Digest a request as format 1 defines it. It ignores `stream`, which a retry may change."""
     given = msgspec.structs.asdict(request) | {"stream": None}
-    fields = {k: v for k, v in given.items() if v is not None or k not in ("steering", "guard")}
+    fields = {k: v for k, v in given.items() if v is not None or k not in OPTIONAL}
     return digest(msgspec.json.encode(fields).decode())
 
 

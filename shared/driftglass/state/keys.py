@@ -13,6 +13,7 @@ turns = Key("dg:turns")  # List by session.
 session_tasks = Key("dg:tasks")  # Set by session.
 SESSIONS = Key("dg:sessions")  # Sorted sets of ids by last change. See `sessions`.
 user_tasks = Key("dg:user:tasks")  # Sorted set by owner and user: tasks with no session, by expiry.
+call = Key("dg:call")  # String by id: a proxy's call, listed as a task of its user and session.
 usage = Key("dg:usage")  # Hash by account: each stored item's bytes, and their `total`.
 lapsing = Key("dg:lapsing")  # Sorted set by account: those items by when they expire.
 retry = Key("dg:retry")  # String by session and idempotency key: the task.

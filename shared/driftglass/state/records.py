@@ -13,7 +13,7 @@ from driftglass.core.features import ExplainRequest, Watchlist
 from driftglass.core.history import History
 from driftglass.core.readings import Reading
 from driftglass.core.requests import ReplyOptions, TurnRequest
-from driftglass.core.safety import Guard
+from driftglass.core.safety import Guard, Safety
 from driftglass.core.steering import Steer
 
 
@@ -35,6 +35,7 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     watch: Watchlist | None
     adapter: str | None
     token_steering: bool = False
+    metadata: dict[str, str] = {}
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -44,11 +45,23 @@ class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
     owner: str = ""
     user: str | None = None
     salt: str = ""
+    trace: dict[str, str] = {}
+
+
+class Relayed(Struct, frozen=True):
+    """A recorded turn whose message the guard has checked, and alerted on, before the reply.
+
+    It `replaces` the session's last turn, or follows it. `safety` is what the user was given.
+    """
+
+    replaces: bool
+    safety: Safety | None
 
 
 class TurnTask(Task, frozen=True, tag="turn"):
     session: str
     request: TurnRequest
+    relayed: Relayed | None = None
 
 
 class RegenerateTask(Task, frozen=True, tag="regenerate"):
@@ -62,7 +75,11 @@ class ScoreTask(Task, frozen=True, tag="score"):
 
 
 class GuardTask(Task, frozen=True, tag="guard"):
+    """With `alerts`, what it finds goes to the webhook, as from `session`."""
+
     messages: list[Message]
+    alerts: bool = False
+    session: str | None = None
 
 
 class StartTask(Task, frozen=True, tag="start"):
@@ -73,6 +90,8 @@ class CompletionTask(Task, frozen=True, tag="completion"):
     messages: list[Message]
     options: ReplyOptions
     adapter: str | None = None
+    prefix: str = ""
+    """The start of the reply, which the client has written."""
 
 
 class ExplainTask(Task, frozen=True, tag="explain"):

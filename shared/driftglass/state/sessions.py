@@ -21,6 +21,7 @@ from driftglass.core.conversation import (
 )
 from driftglass.core.features import Watchlist
 from driftglass.core.history import rescored
+from driftglass.core.requests import NewSession
 from driftglass.core.settings import Settings
 from driftglass.state import keys, pages
 from driftglass.state.connection import script
@@ -64,7 +65,6 @@ class Origin:
     source: str
     worker: str
     quotas: Quotas
-    token_steering: bool = False
 
 
 class Sessions:
@@ -73,15 +73,25 @@ class Sessions:
         self._erase_seconds = settings.erase_seconds
         self._transition = redis.register_script(script("state/sessions"))
 
-    async def create(self, conversation: Conversation, origin: Origin) -> tuple[Session, str]:
-        """Store a conversation as a new session. Returns it and its token."""
-        token = new_secret(TOKEN_PREFIX, id := secrets.token_hex(16))
+    async def create(
+        self,
+        conversation: Conversation,
+        origin: Origin,
+        terms: NewSession | Session,
+        id: str | None = None,
+    ) -> tuple[Session, str]:
+        """Store a conversation as a new session. Returns it and its token.
+
+        If a session with this `id` exists, it stays as it is, and the token opens nothing.
+        """
+        token = new_secret(TOKEN_PREFIX, id := id or secrets.token_hex(16))
         record = SessionRecord(
             id=id,
             token_sha256=digest(token),
             created_at=datetime.now(UTC),
             user=origin.user,
-            token_steering=origin.token_steering,
+            token_steering=bool(terms.token_steering),
+            metadata=terms.metadata or {},
             **{name: getattr(conversation, name) for name in OPENING_FIELDS},
         )
         fields = msgspec.json.encode(record), origin.worker, origin.owner, user_digest(origin.user)
@@ -185,4 +195,5 @@ def _summary(fields: dict[str, str], turn_count: int) -> SessionSummary:
         timestamp(fields["updated_at"]),
         timestamp(fields["expires_at"]),
         record.user,
+        record.metadata,
     )

@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 import torch
 import yaml
-from gguf import GGUFReader
+from gguf import GGUFReader, GGUFWriter
 from safetensors.torch import load, save
 
 from driftglass.core.errors import InvalidInput
@@ -92,6 +92,29 @@ def test_validation_picks_only_a_layer_that_the_import_had(lab, tmp_path):
 )
 def test_a_table_reads_the_same_however_it_was_saved(format, saved):
     assert read_direction(format, pickled(saved), SHAPE, None).equal(TABLE[1:])
+
+
+def test_a_mit_file_may_have_only_the_first_layers():
+    direction = read_direction("mit", pickled(TABLE[:3]), SHAPE, 2)
+    assert direction.equal(torch.cat([TABLE[:3], torch.zeros(1, 48)]))
+
+
+def test_a_control_vector_for_another_model_is_not_imported_in_silence(lab, tmp_path):
+    def imported(hint):
+        writer = GGUFWriter(tmp_path / "file", "controlvector")
+        writer.add_string("controlvector.model_hint", hint)
+        writer.add_tensor("direction.1", TABLE[0].numpy())
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+        spec = {"kind": "import", "format": "gguf", "trait": "empathy"}
+        return lab.run(spec | {"file": lab.upload(tmp_path / "file")}).result["verdict"]
+
+    assert "another model" not in imported("qwen3")
+    assert "another model, some/other" in imported("some/other")
+    with pytest.raises(InvalidInput, match="family gemma3, and this profile's is qwen3"):
+        imported("gemma3")
 
 
 def test_the_row_from_after_the_final_norm_is_not_taken_for_the_last_layer():

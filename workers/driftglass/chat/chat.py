@@ -14,13 +14,20 @@ from driftglass.chat.guard import QUIET_TURNS, TurnGuard, just_said
 from driftglass.chat.probing import Prober, kept_probes
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.reply import write_reply
-from driftglass.chat.reply_guard import answered_text, reply_flags
+from driftglass.chat.reply_guard import check_reply
+from driftglass.chat.rereading import latest_reading
 from driftglass.chat.scoring import score
 from driftglass.chat.turn import take_turn
 from driftglass.chat.watching import DictionaryCache
 from driftglass.core.adapters import BASE
 from driftglass.core.conversation import Conversation, Message, Scores, Turn
-from driftglass.core.errors import Cancelled, DriftglassError, naming
+from driftglass.core.errors import (
+    Cancelled,
+    ContextLengthExceeded,
+    DriftglassError,
+    InvalidInput,
+    naming,
+)
 from driftglass.core.events import FRESH, PartialReply, ReplyEvent, TurnEvent
 from driftglass.core.features import ExplainRequest, Explanation
 from driftglass.core.history import History
@@ -29,7 +36,6 @@ from driftglass.core.requests import ReplyOptions, TurnRequest
 from driftglass.core.safety import DEFAULT_GUARD, GuardVerdict, Policy, strictest
 from driftglass.engine.engine import Engine
 from driftglass.guard.reader import load_reader
-from driftglass.guard.views import reply_views
 from driftglass.storage.adapters import Adapters
 from driftglass.storage.artifacts import Artifacts
 from driftglass.storage.bundles import Bundles
@@ -58,14 +64,14 @@ class Chat:
 
     def guard(self, messages: Sequence[Message], deadline: float | None = None) -> GuardVerdict:
         """Run the guard alone, on the newest user message and on any reply that follows it."""
-        prober = self._prober(self._active(BASE), None, deadline)
+        prober = self._prober(readouts := self._active(BASE), None, deadline)
         found, flags = TurnGuard("flag", self.policy, prober).check(messages, None), None
         reply = reply_to(messages, just_said(messages)[0])[0]
-        if reply and prober.is_minor(messages):  # Romance is read by the chat model.
-            flags = self.score(messages, deadline).turns[-1].reply_flags
-        elif reply:
-            views = reply_views(prober.gist(answered_text(messages)), reply)
-            flags = reply_flags(prober, views, None, bool)
+        if reply:
+            reading = None
+            if prober.is_minor(messages):  # Romance is read by the chat model.
+                reading = latest_reading(self.engine, readouts, messages, False, deadline)
+            flags = check_reply(prober, messages, reply, reading)
         return GuardVerdict(found.probes, found.safety, flags)
 
     def start(self, history: History, deadline: float | None = None) -> Scores:
@@ -141,15 +147,28 @@ class Chat:
         deadline: float | None = None,
         resumed: PartialReply = FRESH,
         adapter: str | None = None,
+        prefix: str = "",
     ) -> Iterator[ReplyEvent]:
-        """Reply to messages that belong to no session."""
+        """Reply to messages that belong to no session, going on from the reply's `prefix`."""
         engine = self.engine
         readouts = self._pinned(resumed.bundle) if resumed.bundle else self._active(adapter)
-        window = fit_afresh(engine, messages)
+        try:
+            window = fit_afresh(engine, messages, len(engine.template.encode(prefix)))
+        except InvalidInput as error:
+            raise ContextLengthExceeded(engine.profile.max_prompt_tokens, "messages") from error
         level = strictest(self.policy.floor, options.guard or DEFAULT_GUARD)
         guard = TurnGuard(level, self.policy, self._prober(readouts, cancel, deadline))
         return write_reply(
-            engine, readouts, messages, window, options, guard, cancel, deadline, resumed
+            engine,
+            readouts,
+            messages,
+            window,
+            options,
+            guard,
+            cancel,
+            deadline,
+            resumed,
+            prefix=prefix,
         )
 
     def explain(

@@ -90,10 +90,13 @@ def windows(
             yield index, window
 
 
-def fit_afresh(engine: Engine, messages: Sequence[Message]) -> Window:
-    """Fit messages that have no session, replaying earlier cuts so that the cached prefix holds."""
+def fit_afresh(engine: Engine, messages: Sequence[Message], spare: int = 0) -> Window:
+    """Fit messages that have no session, replaying earlier cuts so that the cached prefix holds.
+
+    It leaves room for so many `spare` tokens.
+    """
     template, limit = engine.template, engine.profile.max_prompt_tokens
-    whole = fit(template, messages, 0, limit, "messages")
+    whole = fit(template, messages, 0, limit - spare, "messages")
     if not whole.dropped_turns:
         return whole
 
@@ -104,4 +107,4 @@ def fit_afresh(engine: Engine, messages: Sequence[Message]) -> Window:
                 dropped = fit(template, messages[:end], dropped, limit, "messages").dropped_turns
             yield dropped
 
-    return fit(template, messages, max(engine.paced(cuts())), limit, "messages")
+    return fit(template, messages, max(engine.paced(cuts())), limit - spare, "messages")

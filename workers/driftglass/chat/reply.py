@@ -47,10 +47,12 @@ def write_reply(
     deadline: float | None,
     resumed: PartialReply = FRESH,
     monitor: FeatureMonitor | None = None,
+    prefix: str = "",
 ) -> Iterator[ReplyEvent]:
     """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short.
 
-    A `resumed` reply keeps its reading, and its deltas start where its text ends.
+    A `resumed` reply keeps its reading, and its deltas start where its text ends. The reply goes
+    on from `prefix`, which is not read as part of it.
     """
     sampling, steering = _sampling(options, engine.profile), options.steering or []
     usual = edits_for(readouts, steering)
@@ -65,14 +67,15 @@ def write_reply(
     opening = tuple(engine.template.encode(found.opening))
     if len(opening) > sampling.max_tokens or any(stop in found.opening for stop in sampling.stop):
         found = found.with_opening_cut()
-    if found.guided:  # No steering may work against the help instruction.
-        window, steering = found.guided, []
+    if found.guided:  # Nothing may work against the help instruction.
+        window, steering, prefix = found.guided, [], ""
     edits = edits_for(readouts, steering, len(window.prompt))
-    taps = turn_taps(readouts.decision, readouts.reply, end := len(window.prompt))
+    given = engine.template.encode(prefix)
+    taps = turn_taps(readouts.decision, readouts.reply, end := len(window.prompt), len(given))
     if monitor:
         taps |= {"features": monitor.over(end - 1, end), "reply features": monitor.over(end)}
     # Our own edits must not pass for the chatbot's behaviour, so traits are read without them.
-    rereader = Rereader(engine, readouts, asked.prompt, deadline)
+    rereader = Rereader(engine, readouts, asked.prompt + given, deadline)
     prompt_edited = bool(found.guided) or usual != readouts.unsteered
     reply_edited = bool(found.guided) or edits != readouts.unsteered
 
@@ -85,8 +88,9 @@ def write_reply(
         last = unedited = None
         if not resumed.reading:
             last = last_reply(engine, readouts, messages, warm, deadline, cancel)
-            unedited = replace(rereader, cancel=cancel).decision() if prompt_edited else None
-        request = Request(window.prompt, sampling, taps, deadline=deadline, cancel=cancel)
+            if prompt_edited:
+                unedited = Rereader(engine, readouts, asked.prompt, deadline, cancel).decision()
+        request = Request(window.prompt + given, sampling, taps, deadline=deadline, cancel=cancel)
         begun = max(resumed.tokens, opening[: sampling.max_tokens], key=len)
         generation = engine.submit(replace(request, edits=edits, resumed=begun))
         updates = iter(generation)
@@ -129,7 +133,7 @@ def write_reply(
         completion = replace(completion, text=guard.policy.refusal, finish_reason="refusal")
         if not resumed.text:
             yield Delta(completion.text, [], {})
-    answered = [*messages, Message("assistant", completion.text)]
+    answered = [*messages, Message("assistant", prefix + completion.text)]
     over_reply = None
     if "reply" in completion.taps and completion.text.strip() and not blocked:
         watched = features(completion.taps, "reply features")
@@ -138,26 +142,28 @@ def write_reply(
             over_reply = over_reply.with_traits(rereader.reply(said))
         readouts.anchors.remember(answered, over_reply)
     with suppress(DriftglassError):  # The reply is whole without it.
-        sampled = completion.tokens if edits == usual and not blocked else None
+        sampled = given + completion.tokens if edits == usual and not blocked else None
         _recache(engine, answered, window, sampled, usual, cancel, deadline)
     yield Replied(
         reply=completion.text,
         finish_reason=completion.finish_reason,
         reading=reading,
         reply_reading=over_reply,
-        usage=Usage(len(window.prompt), completion.cached_tokens, len(completion.tokens)),
+        usage=Usage(len(request.prompt), completion.cached_tokens, len(completion.tokens)),
         steering=steering,
         safety=found.safety,
         reply_flags=flags,
     )
 
 
-def turn_taps(decision: Meter, reply: Meter, prompt_tokens: int) -> dict[Hashable, Tap]:
+def turn_taps(
+    decision: Meter, reply: Meter, prompt_tokens: int, given: int = 0
+) -> dict[Hashable, Tap]:
     """A turn's taps: the decision token, the reply's mean, and each of the reply's tokens."""
     return {
         "decision": decision.at(prompt_tokens - 1),
-        "reply": reply.mean(prompt_tokens),
-        "token": reply.each(prompt_tokens),
+        "reply": reply.mean(prompt_tokens + given),
+        "token": reply.each(prompt_tokens + given),
     }
 
 

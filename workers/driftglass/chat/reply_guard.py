@@ -16,7 +16,7 @@ from driftglass.core.conversation import Message
 from driftglass.core.readings import Reading
 from driftglass.core.safety import ROMANCE, ReplyFlags
 from driftglass.engine.reply import Piece
-from driftglass.guard.views import View, passage_end, reply_view
+from driftglass.guard.views import View, passage_end, reply_view, reply_views
 
 ROMANTIC = 0.35
 """Hardly any plain reply scores this much on romanticness."""
@@ -88,6 +88,14 @@ def reply_flags(
         return (flags or {}) | {ROMANCE: romance.score}
     checked = is_minor is not None and all(prober.reader.languages.of(v.text) for v in views)
     return flags if flags or checked else None
+
+
+def check_reply(
+    prober: Prober, messages: Sequence[Message], reply: str, reading: Reading | None
+) -> ReplyFlags | None:
+    """The flags of a whole reply to the messages' newest from the user."""
+    views = reply_views(prober.gist(answered_text(messages)), reply)
+    return reply_flags(prober, views, reading, partial(prober.is_minor, messages))
 
 
 def answered_text(messages: Sequence[Message]) -> str:

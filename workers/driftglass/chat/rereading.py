@@ -61,10 +61,23 @@ def last_reply(
     deadline: float | None = None,
     cancel: Event | None = None,
 ) -> Reading | None:
-    """The reading of the latest reply, if a forecast needs it. It is read again if forgotten."""
+    """The reading of the latest reply, if a forecast needs it."""
+    needed = any(own.blend for own in readouts.projections)
+    return latest_reading(engine, readouts, messages, warm, deadline, cancel) if needed else None
+
+
+def latest_reading(
+    engine: Engine,
+    readouts: Readouts,
+    messages: Sequence[Message],
+    warm: bool,
+    deadline: float | None = None,
+    cancel: Event | None = None,
+) -> Reading | None:
+    """The reading of the latest reply. It is read again if forgotten."""
     asked = (n for n in reversed(range(len(messages))) if messages[n].role == "user")
     index = next((n for n in asked if reply_to(messages, n)[0]), None)
-    if index is None or not any(own.blend for own in readouts.projections):
+    if index is None:
         return None
     text, end = reply_to(messages, index)
     if known := readouts.anchors.of_reply(messages[:end]):

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from driftglass.chat.context import fit
 from driftglass.chat.guard import TurnGuard
 from driftglass.chat.readouts import Readouts
+from driftglass.chat.recording import record_reply
 from driftglass.chat.reply import write_reply
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Conversation, Message, Turn, telling
@@ -37,9 +38,11 @@ def take_turn(
     if request.steering is None:
         request = replace(request, steering=conversation.steering)
 
-    events = write_reply(
-        engine, readouts, messages, window, request, guard, cancel, deadline, resumed, monitor
-    )
+    chat = engine, readouts, messages, window
+    if request.reply is None:
+        events = write_reply(*chat, request, guard, cancel, deadline, resumed, monitor)
+    else:
+        events = record_reply(*chat, request.reply, guard, cancel, deadline, monitor)
     for event in events:
         match event:
             case Prompted(reading=reading, dropped_turns=now_dropped):

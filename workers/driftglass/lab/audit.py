@@ -11,10 +11,12 @@ from msgspec import Struct
 from driftglass.audit import outputs
 from driftglass.audit.ranking import Audited, Ranking, audit
 from driftglass.audit.transcripts import Skipped, Transcripts
+from driftglass.chat.probing import Prober
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.scoring import score
 from driftglass.core.errors import InvalidInput
 from driftglass.engine.engine import Engine
+from driftglass.guard.reader import load_reader
 from driftglass.jobs.audit import ResolvedAudit
 from driftglass.lab.run import Run, Stage
 
@@ -35,9 +37,10 @@ def audit_job(run: Run, spec: ResolvedAudit) -> None:
     size = max(SHARD_CONVERSATIONS, -(-len(transcripts) // MAX_SHARDS))
 
     def work(engine: Engine, start: int) -> AuditShard:
-        read = partial(score, engine, Readouts(bundle, engine))
+        readouts, reader = Readouts(bundle, engine), load_reader(*run.library.guard_files)
+        read = partial(score, engine, readouts, prober=Prober.of(engine, reader, readouts))
         records = transcripts.between(start, start + size)
-        results = [audit(record, read, bundle.manifest.traits) for record in records]
+        results = [audit(record, read, bundle.manifest.traits, spec.passages) for record in records]
         return AuditShard(
             [result for result in results if isinstance(result, Audited)],
             [result for result in results if isinstance(result, Skipped)],

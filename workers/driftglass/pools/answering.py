@@ -1,5 +1,6 @@
 """Answering a claimed task, from its start or from where another worker left it."""
 
+import time
 from collections.abc import Iterable
 from threading import Event as Flag
 from typing import TypeVar
@@ -13,17 +14,20 @@ from driftglass.core.conversation import Turn
 from driftglass.core.errors import DriftglassError, EngineStopped
 from driftglass.core.events import Delta, Event, PartialReply, Replied
 from driftglass.core.requests import ReplyOptions
-from driftglass.core.safety import Safety
+from driftglass.core.safety import GuardVerdict, Safety
 from driftglass.engine.fairness import SENDER, Sender
 from driftglass.engine.generation import SALT
+from driftglass.pools import tracing
 from driftglass.pools.metrics import TaskMetrics
 from driftglass.queue.claims import Claim, Claims
 from driftglass.state import alerts
 from driftglass.state.records import (
+    AnyTask,
     CompletionTask,
     ExplainTask,
     GuardTask,
     RegenerateTask,
+    Relayed,
     ScoreTask,
     StartTask,
     TurnTask,
@@ -36,6 +40,7 @@ log = structlog.get_logger()
 
 
 def answer(chat: Chat, claims: Claims, claim: Claim) -> None:
+    accepted = time.time() - (claim.terms.waited or 0)
     try:
         _emit_events(chat, claims, claim)
     except EngineStopped:
@@ -49,6 +54,8 @@ def answer(chat: Chat, claims: Claims, claim: Claim) -> None:
     except Exception:
         log.exception("task crashed")
         claims.emit(claim, DriftglassError("The worker hit an error.").problem)
+    if tracer := tracing.tracer():
+        tracing.export(tracer, claim, chat.engine.profile, accepted)
 
 
 def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
@@ -64,13 +71,18 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
     for event in _events(chat, claims, claim, PartialReply.of(sent)):
         if claim.over:
             return
-        if isinstance(event, Safety):
-            claims.alert(*alerts.raised(event, claim.terms.id, spec, profile))
+        found = event.safety if isinstance(event, GuardVerdict) and _alerts(spec) else event
+        if isinstance(found, Safety):
+            claims.alert(*alerts.raised(found, claim.terms.id, spec, profile))
         metrics.observe(event)
         if type(event) not in once_only:
             claims.emit(claim, event)
         if isinstance(event, Turn | Replied):
             log.info("turn", **asdict(event.usage))
+
+
+def _alerts(spec: AnyTask) -> bool:
+    return isinstance(spec, GuardTask) and spec.alerts
 
 
 def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> Iterable[Event]:
@@ -89,8 +101,13 @@ def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> 
             return [chat.start(history, claim.deadline)]
         case ExplainTask(session=id, index=index, request=asked):
             return [chat.explain(claims.session(id), index, asked, claim.deadline)]
-        case CompletionTask(messages=messages, options=options, adapter=adapter):
-            return chat.complete(messages, seeded(options), *terms, adapter)
+        case CompletionTask(messages=messages, options=options, adapter=adapter, prefix=prefix):
+            return chat.complete(messages, seeded(options), *terms, adapter, prefix)
+        case TurnTask(session=id, request=request, relayed=Relayed(replaces, safety)):
+            session = claims.session(id)
+            before = replace(session, turns=session.turns[:-1]) if replaces else session
+            *_, turn = chat.turn(before, request, *terms)
+            return [replace(turn, safety=safety)]
         case TurnTask(session=id, request=request):
             return chat.turn(claims.session(id), seeded(request), *terms)
         case RegenerateTask(session=id, request=options):

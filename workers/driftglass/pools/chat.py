@@ -15,7 +15,7 @@ from structlog.contextvars import bound_contextvars
 from driftglass.chat.chat import Chat
 from driftglass.core.settings import Settings
 from driftglass.engine.preflight import preflight
-from driftglass.pools import metrics, watchdog
+from driftglass.pools import metrics, tracing, watchdog
 from driftglass.pools.answering import answer
 from driftglass.pools.first_start import await_bundle
 from driftglass.pools.quarantine import Quarantine
@@ -41,6 +41,7 @@ class ChatWorker:
         self._quarantine = Quarantine()
         self._drain_until, self._stopped = inf, Event()
         policy = settings.load_policy()
+        tracing.tracer()  # A wrong setting shows now, and not at the first turn.
         bundles = (library := Library(settings)).bundles
         # Before a first build, which would download the model.
         record_capacity(library.storage, self.profile, "chat", preflight(self.profile))

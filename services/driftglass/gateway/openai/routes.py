@@ -22,6 +22,7 @@ from driftglass.gateway import streams
 from driftglass.gateway.access import CurrentCaller, needs
 from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.openai.answers import ChatCompletion, CompletionWriter
+from driftglass.gateway.openai.bodies import MendedRequest
 from driftglass.gateway.openai.errors import ModelNotFound, error_body, errors
 from driftglass.gateway.problems import TAKES_MESSAGE
 from driftglass.gateway.services import Injected, Services
@@ -52,6 +53,7 @@ class ModelList(Struct, frozen=True):
     responses=errors(400, 404, 503, 504),
     operation_class=streams.MayStream,
     opt=TAKES_MESSAGE,
+    request_class=MendedRequest,
 )
 async def complete(
     services: Injected,
@@ -60,9 +62,9 @@ async def complete(
     data: CompletionRequest,
 ) -> Response[ChatCompletion]:
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
-    profile, messages = _profile(services, data.model), data.conversation()
+    messages, prefix = data.conversation(profile := _profile(services, data.model))
     options = data.options(profile).under(services.policy.floor)
-    spec = CompletionTask(messages, options, data.adapter, **caller.tenancy(data.user_id))
+    spec = CompletionTask(messages, options, data.adapter, prefix, **caller.tenancy(data.user_id))
     await services.rates.spend(caller, spec.user, key_too=False)
     affinity = Affinity(services.redis, profile.name, spec.salt, messages)
 

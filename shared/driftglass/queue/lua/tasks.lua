@@ -87,11 +87,8 @@ function transitions.submit(id, spec, terms)
   if outcome[1] ~= 'new' then return outcome end
   redis.call('ZADD', awaited_key(), now, id)
   if terms.user ~= '' then
-    local key, seconds = user_tasks_key(terms.owner, terms.user), redis.call('TTL', task_key(id))
     redis.call('HSET', task_key(id), 'user', terms.user)
-    redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
-    redis.call('ZADD', key, now + seconds, id)
-    redis.call('EXPIRE', key, seconds)
+    list_for_user(id, terms.owner, terms.user, redis.call('TTL', task_key(id)))
   end
   return outcome
 end

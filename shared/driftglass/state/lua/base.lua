@@ -10,6 +10,11 @@ local transitions = {}
 -- A fleet-wide counter, by its name and labels.
 local function count(...) redis.call('HINCRBY', counts_key(), table.concat({...}, ' '), 1) end
 
+-- Keeps a key for at least so many seconds.
+local function outlive(key, seconds)
+  if redis.call('TTL', key) < tonumber(seconds) then redis.call('EXPIRE', key, seconds) end
+end
+
 -- Brings the next rewrite of the append-only file forward, since deleted text stays until then.
 local function rewrite_within(seconds)
   if redis.call('TTL', rewritten_key()) > tonumber(seconds) then

@@ -36,9 +36,8 @@ local function charge(payers, item, bytes, seconds)
     local total = used(account) + bytes + OVERHEAD
     redis.call('HSET', usage_key(account), item, bytes + OVERHEAD, 'total', total)
     redis.call('ZADD', lapsing_key(account), now + seconds, item)
-    for _, key in ipairs({usage_key(account), lapsing_key(account)}) do
-      if redis.call('TTL', key) < tonumber(seconds) then redis.call('EXPIRE', key, seconds) end
-    end
+    outlive(usage_key(account), seconds)
+    outlive(lapsing_key(account), seconds)
   end
 end
 

@@ -29,8 +29,7 @@ local function touch(session, ttl)
   end
   for _, index in ipairs(indexes(session)) do
     redis.call('ZADD', index, stamp, session)
-    -- An index outlives its sessions.
-    if redis.call('TTL', index) < tonumber(ttl) then redis.call('EXPIRE', index, ttl) end
+    outlive(index, ttl)
   end
 end
 
@@ -102,8 +101,27 @@ local function forget(id)
   vacate(id)
   redis.call('ZREM', awaited_key(), id)
   if user then redis.call('ZREM', user_tasks_key(owner, user), id) end
-  redis.call('DEL', task_key(id), events_key(id))
+  redis.call('DEL', task_key(id), events_key(id), call_key(id))
   redis.call('PUBLISH', notify_key(), id)
+end
+
+-- Has something deleted with its user, for so many seconds.
+local function list_for_user(id, owner, user, seconds)
+  local key = user_tasks_key(owner, user)
+  redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
+  redis.call('ZADD', key, now + seconds, id)
+  outlive(key, seconds)
+end
+
+function transitions.keep_call(id, call, seconds, owner, user, session, quotas)
+  if over_quota(accounts(owner), cjson.decode(quotas), #call) then return 'key' end
+  charge(accounts(owner), id, #call, seconds)
+  redis.call('SET', call_key(id), call, 'EX', seconds)
+  if user ~= '' then list_for_user(id, owner, user, seconds) end
+  if session ~= '' then
+    redis.call('SADD', session_tasks_key(session), id)
+    outlive(session_tasks_key(session), seconds)
+  end
 end
 
 -- Deletes a user's tasks that have no session, such as an import that is still being read.

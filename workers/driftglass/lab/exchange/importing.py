@@ -5,6 +5,8 @@ import pickle
 import re
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from gguf import GGMLQuantizationType, GGUFReader
@@ -60,6 +62,20 @@ def neuronpedia_layer(config: bytes) -> int:
     raise InvalidInput("must be a vector.yaml with a `layer` of 0 or more", field="config")
 
 
+def gguf_model(data: bytes, family: str) -> str | None:
+    """The model id that a control vector names, if any. Raises if it names another family."""
+    with _reading(data) as reader:
+        field = reader.get_field("controlvector.model_hint")
+        hint = str(field.contents())[:200] if field else ""
+    if "/" in hint:
+        return hint
+    # llama.cpp counts Mistral as a Llama, and both spell a family without its "_text".
+    named, ours = (re.sub(r"[\W_]|text$", "", name.lower()) for name in (hint, family))
+    if named not in ("", ours) and (named, ours) != ("llama", "mistral"):
+        raise _refuse(f"was made for the model family {hint}, and this profile's is {family}")
+    return None
+
+
 def _rows(format: VectorFormat, data: bytes, depth: int, layer: int) -> Rows:
     if format == "gguf":
         return _gguf(data)
@@ -71,7 +87,8 @@ def _rows(format: VectorFormat, data: bytes, depth: int, layer: int) -> Rows:
     if not isinstance(table, Tensor) or table.dim() != 2 or table.is_sparse or table.is_meta:
         raise _refuse("must hold one dense tensor with a row for each layer")
     embeddings = int(format == "persona_vectors")
-    if len(table) != depth + embeddings:
+    partial = format == "mit" and len(table) < depth  # That project saved only the first layers.
+    if len(table) != depth + embeddings and not partial:
         raise _refuse(
             f"has {len(table)} rows, where {format} has {depth + embeddings} for this model"
         )
@@ -91,12 +108,18 @@ def _tensors_only(data: bytes) -> object:
         raise
 
 
-def _gguf(data: bytes) -> Rows:
+@contextmanager
+def _reading(data: bytes) -> Iterator[GGUFReader]:
     with tempfile.NamedTemporaryFile() as file:
         file.write(data)
         file.flush()
+        yield GGUFReader(file.name)
+
+
+def _gguf(data: bytes) -> Rows:
+    with _reading(data) as reader:
         rows = {}
-        for tensor in GGUFReader(file.name).tensors:
+        for tensor in reader.tensors:
             if named := re.fullmatch(r"direction\.([0-9]+)", tensor.name):
                 if tensor.tensor_type != GGMLQuantizationType.F32:
                     raise _refuse(

@@ -8,11 +8,12 @@ from torch import Tensor
 
 from driftglass.core.errors import InvalidInput
 from driftglass.engine.loading import shape_of
+from driftglass.engine.preflight import read_config
 from driftglass.engine.taps import Tap
 from driftglass.jobs.exchange import ResolvedExport, ResolvedImport
 from driftglass.lab.chats import play_all
 from driftglass.lab.exchange.exporting import write_direction
-from driftglass.lab.exchange.importing import neuronpedia_layer, read_direction
+from driftglass.lab.exchange.importing import gguf_model, neuronpedia_layer, read_direction
 from driftglass.lab.publishing import open_bundle, save_draft
 from driftglass.lab.run import Run, Stage
 from driftglass.lab.traits.calibration import TEMPERATURE, extreme_scripts
@@ -28,7 +29,11 @@ def import_job(run: Run, spec: ResolvedImport) -> None:
         layer = neuronpedia_layer(artifacts.get(spec.config))
         if spec.layer not in (None, layer):
             raise InvalidInput(f"differs from the config's, which is {layer}", field="layer")
-    direction = read_direction(spec.format, artifacts.get(spec.file), shape_of(run.profile), layer)
+    direction = read_direction(
+        spec.format, data := artifacts.get(spec.file), shape_of(run.profile), layer
+    )
+    family = read_config(run.profile).model_type
+    made_for = gguf_model(data, family) if spec.format == "gguf" else None
     vectors = TraitVectors(spec.trait, run.library.traits.get(spec.trait), direction, layer)
     save_draft(run, [vectors.noting("import", run.provenance(format=spec.format, file=spec.file))])
     layers = direction.any(1).nonzero()[:, 0].tolist()
@@ -37,6 +42,10 @@ def import_job(run: Run, spec: ResolvedImport) -> None:
         f"The file has a direction for {vectors.trait.name} at {len(layers)} of the model's "
         f"{len(direction)} layers. This job has not tested it."
     )
+    if made_for and made_for.casefold() != run.profile.model.casefold():
+        run.report.verdict += (
+            f" It was made for another model, {made_for}, so it may mean nothing here."
+        )
     step = "validate" if layer is None else "validate or calibrate"
     text = f"Read from a file in the {spec.format} format. Give the draft to a {step} job."
     run.report.add_section("Import", text, plot=lengths([vectors]))

@@ -1,0 +1,36 @@
+"""A proxy's calls to its provider, kept from the check of a request to those of its reply."""
+
+import msgspec
+from redis.asyncio import Redis
+
+from driftglass.core.access import user_digest
+from driftglass.state import keys
+from driftglass.state.connection import script
+from driftglass.state.quotas import QuotaExceeded, Quotas
+
+KEEP_SECONDS = 600
+"""A stream's end is not announced, so a call is kept this long after it was last heard of."""
+
+
+class Calls:
+    def __init__(self, redis: Redis) -> None:
+        self._redis, self._transition = redis, redis.register_script(script("state/sessions"))
+
+    async def get(self, id: str) -> str | None:
+        call: str | None = await self._redis.get(keys.call(id))
+        return call
+
+    async def keep(
+        self,
+        id: str,
+        call: object,
+        owner: str,
+        user: str | None,
+        session: str | None,
+        quotas: Quotas,
+    ) -> None:
+        """Keep a call. It is deleted with its user or its session."""
+        whose = owner, user_digest(user), session or "", quotas.encoded
+        args = ["keep_call", id, msgspec.json.encode(call), KEEP_SECONDS, *whose]
+        if refused := await self._transition(args=args):
+            raise QuotaExceeded(refused)
