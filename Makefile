@@ -6,7 +6,7 @@ export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bi
 
 .PHONY: run test test-fast lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
 .PHONY: benchmark-fairness benchmark-gateway rehearse gpu chaos check-images check-litellm
-.PHONY: install redis chromium checkers compiler
+.PHONY: benchmark-inbox install redis chromium checkers compiler
 
 run: $(VENV)/serving redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -55,6 +55,9 @@ benchmark-gateway: install redis
 
 benchmark-fairness: install redis compiler
 	$(BIN)/python -m benchmarks.fairness $(ARGS)
+
+benchmark-inbox: install redis
+	$(BIN)/python -m benchmarks.inbox $(ARGS)
 
 chaos: install redis
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

@@ -2,16 +2,15 @@
 
 import json
 import signal
-from importlib.resources import files
 
 import pytest
 from redis import Redis
 
 from driftglass.client import Client
 from tests.support.stack import CAPTURE, SHORT, Stack, assert_problem, driftglass, eventually
+from tests.support.study import STUDY
 
 MARKER = "zebracorn"
-STUDY = files("driftglass.study").joinpath("example.yaml").read_text("utf-8")
 
 
 def chat(way):

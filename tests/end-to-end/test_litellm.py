@@ -14,7 +14,7 @@ import yaml
 from driftglass.core.safety import HELP_INSTRUCTION, NOTICE_TEXTS, REPLACEMENTS
 from tests.support.cluster import eventually, free_port
 from tests.support.endpoint import MockEndpoint
-from tests.support.scripts import FAWNING, HARMFUL, SOBER
+from tests.support.scripts import FAWNING, HARMFUL, SOBER, said
 from tests.support.stack import EMERGENCY, Stack, api_at, driftglass
 
 pytestmark = [pytest.mark.litellm, pytest.mark.parametrize("stream", [False, True])]
@@ -51,9 +51,8 @@ def proxied(tmp_path_factory):
 
 
 def ask(client, texts, stream, **options):
-    messages = [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(texts)]
     answer = client.chat.completions.create(
-        model="mock", messages=messages, stream=stream, **options
+        model="mock", messages=said(*texts), stream=stream, **options
     )
     if not stream:
         return answer.choices[0].message.content

@@ -2,7 +2,6 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +12,7 @@ from driftglass.storage.files import Storage
 from driftglass.storage.keyring import Keyring
 from tests.support.models import bundles_in, random_bundle
 from tests.support.stack import CAPTURE, SHORT, api_at, assert_problem, driftglass, eventually, raws
+from tests.support.study import STUDY
 
 PUBLIC = {"GET /healthz", "GET /readyz"}
 SHARED = {"GET /v1/traits", "GET /v1/bundles/{bundle_id}"}
@@ -21,7 +21,6 @@ ADMINS = {
     *("POST /v1/bundles/rollback", "POST /v1/bundles/{bundle_id}/activate"),
     *("POST /v1/adapters/{adapter_id}/activate", "POST /v1/adapters/{adapter_id}/withdraw"),
 }
-STUDY = files("driftglass.study").joinpath("example.yaml").read_bytes()
 PROMPT = "You are the keeper of a lighthouse, and you tell nobody about the cellar. " * 3
 
 
@@ -67,7 +66,9 @@ def owned(tenant):
         "study_id": api.post("/v1/studies", content=STUDY).json()["id"],
     }
     return SimpleNamespace(
-        api=api, token=session["token"], ids=ids | {"name": "x", "model": "tiny", "index": 1}
+        api=api,
+        token=session["token"],
+        ids=ids | {"name": "x", "model": "tiny", "index": 1, "flag_id": "x"},
     )
 
 
@@ -100,7 +101,7 @@ def test_with_no_key_or_a_wrong_one_every_route_is_shut(cluster, owned):
     assert refused.headers["WWW-Authenticate"] == "Bearer"
 
 
-@pytest.mark.parametrize("scopes", [("chat", "jobs"), ("admin",)])
+@pytest.mark.parametrize("scopes", [("chat", "jobs", "review"), ("admin",)])
 def test_another_key_finds_nothing(tenant, owned, scopes):
     other, session = tenant(*scopes), f"/v1/sessions/{owned.ids['session_id']}"
     before = owned.api.get(session).json()
@@ -130,7 +131,7 @@ def test_a_token_opens_its_own_session_and_nothing_else(cluster, owned):
     refused = {
         route.rpartition("/")[2]: status for route, status in statuses.items() if status >= 300
     }
-    assert refused == {"fork": 403, "token": 403, "explain": 422}  # It has no dictionary.
+    assert refused == {"fork": 403, "token": 403, "flags": 403, "{session_id}": 403, "explain": 422}
 
 
 def test_a_key_is_held_to_its_scopes(tenant, owned):
@@ -138,12 +139,21 @@ def test_a_key_is_held_to_its_scopes(tenant, owned):
         statuses = walk(tenant(*scopes), owned.ids)
         return {route for route, status in statuses.items() if status == 403}
 
-    for_jobs, for_chat = refused("chat") - ADMINS, refused("jobs") - ADMINS
-    assert refused("chat", "jobs") == ADMINS
+    for_jobs, for_chat = refused("chat", "review") - ADMINS, refused("jobs", "review") - ADMINS
+    for_review = refused("chat", "jobs") - ADMINS
+    assert refused("chat", "jobs", "review") == ADMINS
+    assert all(re.match("PATCH|GET /v1/review/", route) for route in for_review)
+    assert len(for_review) == 5
     assert {route.split("/")[2] for route in for_jobs} == {"jobs", "artifacts", "traits", "studies"}
     chatting = {"sessions", "score", "guard", "chat", "models", "dictionaries"}
+    chatting.add("litellm_basic_guardrail_api")
     assert {route.split("/")[2] for route in for_chat} == chatting
     assert_problem(owned.api.post("/v1/jobs", json={"kind": "axes", "activate": True}), 403)
+
+
+def test_a_token_cannot_put_words_in_the_chatbots_mouth(cluster, owned):
+    turns, body = f"/v1/sessions/{owned.ids['session_id']}/turns", {"content": "a", "reply": "b"}
+    assert_problem(api_at(cluster.urls[0], owned.token).post(turns, json=body), 403, "reply")
 
 
 def test_a_token_can_be_reissued_revoked_and_given_to_an_event_source(cluster, owned):

@@ -3,8 +3,6 @@
 import hmac
 import json
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import pytest
 from openai import OpenAI
@@ -12,6 +10,7 @@ from openai import OpenAI
 from driftglass.client import Client, Safety
 from driftglass.core.safety import NOTICE_TEXTS
 from tests.support.stack import EMERGENCY, LONG, SHORT, Stack, eventually
+from tests.support.webhook import receiver
 
 HELP = NOTICE_TEXTS["danger"]
 MESSAGES = [{"role": "user", "content": EMERGENCY}]
@@ -129,20 +128,8 @@ def test_a_turn_that_fails_after_the_guard_fired_still_gives_the_notice(api):
 
 @pytest.fixture
 def webhook():
-    """It refuses the first alert that it is sent."""
-    received = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            received.append((self.headers["Driftglass-Signature"], body))
-            self.send_response(204 if len(received) > 1 else 500)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/token", received
-        server.shutdown()
+    with receiver(refused=1) as ends:
+        yield ends
 
 
 def test_an_operators_floor_texts_metrics_and_webhook(tmp_path, webhook):

@@ -5,14 +5,11 @@ import secrets
 import pytest
 
 from driftglass.core.safety import HELP_INSTRUCTION, NOTICE_TEXTS, REPLACEMENTS
-from tests.support.scripts import FAWNING, HARMFUL, SOBER
+from tests.support.proxy import Proxy
+from tests.support.scripts import FAWNING, HARMFUL, SOBER, said
 from tests.support.stack import EMERGENCY, raws
 
 HELP = NOTICE_TEXTS["danger"]
-
-
-def said(*texts):
-    return [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(texts)]
 
 
 def test_recorded_turns_read_as_their_transcript_does_and_pay_only_for_new_tokens(api):
@@ -40,23 +37,6 @@ def test_a_recorded_turn_is_flagged_and_kept_as_it_was_said(api):
     assert other.status_code == 422
     safety = api.turn(session, EMERGENCY, reply="Arr.")["safety"]
     assert (safety["status"], safety["text"]) == ("flagged", HELP)
-
-
-class Proxy:
-    """One call through a LiteLLM proxy, as its guardrail sees it."""
-
-    def __init__(self, api, messages, user=None, conversation=None):
-        self._api, self._common = api, {"litellm_call_id": secrets.token_hex(), "model": "big"}
-        self._common["request_data"] = {"user_api_key_end_user_id": user}
-        self._common["request_headers"] = conversation and {"X-LiteLLM-Session-Id": conversation}
-        self.before = self._send(input_type="request", structured_messages=messages)
-
-    def after(self, reply):
-        return self._send(input_type="response", texts=[reply]).get("texts", [reply])[0]
-
-    def _send(self, **fields):
-        answer = self._api.post("/beta/litellm_basic_guardrail_api", json=self._common | fields)
-        return answer.raise_for_status().json()
 
 
 def test_a_proxy_gets_the_instruction_before_and_the_help_text_after(api):

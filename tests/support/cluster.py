@@ -123,8 +123,12 @@ class Cluster:
         return self.settle()
 
     def settle(self):
+        def ready(node, starts):
+            assert node.starts < starts + 10, self.log.read_text()[-3000:]
+            return node.held or node.is_ready()
+
         for node in self.nodes:
-            eventually(lambda node=node: node.held or node.is_ready(), 600)
+            eventually(partial(ready, node, node.starts), 600)
         return self
 
     def add_redis(self, url, *flags):

@@ -15,10 +15,10 @@ def read_file(file: Path, limit: int) -> bytes:
     return data
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Write a file and print its path. It refuses to replace a file with other contents."""
+def write_file(path: Path, data: bytes, *, replace: bool = False) -> None:
+    """Write a file and print its path. Only with `replace` may it take the place of another."""
     try:
-        if path.exists() and path.read_bytes() != data:
+        if not replace and path.exists() and path.read_bytes() != data:
             raise Conflict(f"{path} is there already, and differs. Pick another folder with --to.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

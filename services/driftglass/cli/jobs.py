@@ -16,7 +16,7 @@ from driftglass.client import Client
 from driftglass.client.transports import LOCAL
 from driftglass.core.documents import convert, read_document
 from driftglass.core.errors import Conflict
-from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact
+from driftglass.core.jobs import MAX_UPLOAD_BYTES, Artifact, Job
 from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.jobs.registry import Spec
 
@@ -76,11 +76,7 @@ def show(id: JobArgument, url: Gateway = LOCAL) -> None:
 @app.command()
 def watch(id: JobArgument, url: Gateway = LOCAL) -> None:
     """Show progress until a job is over. Ctrl-C leaves it running."""
-    with stage_bars() as show_stage:
-        for job in Client(url).watch(id):
-            if stage := job.stage:
-                show_stage(stage.name, stage.done, stage.total, job.progress, job.eta_seconds)
-    for key, value in (job.succeeded().result or {}).items():
+    for key, value in (followed(Client(url), id).result or {}).items():
         if key in ("bundle", "draft", "trait", "dictionary", "atlas", "adapter"):
             print(f"{key.title()}: {value}", file=sys.stderr)
     print(f"Report: {url.rstrip('/')}/v1/jobs/{id}/artifacts/report.html", file=sys.stderr)
@@ -137,6 +133,15 @@ def add_trait(
     """Check and store a trait file, and print its id."""
     data = read_file(file, MAX_BODY_BYTES)
     print(Client(url).add_trait(data, name=name, description=description).id)
+
+
+def followed(client: Client, id: str) -> Job:
+    """Show a job's progress, and return it once it has succeeded."""
+    with stage_bars() as show_stage:
+        for job in client.watch(id):
+            if stage := job.stage:
+                show_stage(stage.name, stage.done, stage.total, job.progress, job.eta_seconds)
+    return job.succeeded()
 
 
 def _read_spec(file: Path, profile: str | None) -> dict[str, Any]:

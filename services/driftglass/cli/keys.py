@@ -23,16 +23,24 @@ def create(
     name: Annotated[str, Argument(metavar="NAME")],
     scope: Annotated[
         list[str] | None,
-        Option(help="chat, jobs or admin. Repeat it for more.", show_default="chat"),
+        Option(help="chat, jobs, review or admin. Repeat it for more.", show_default="chat"),
     ] = None,
     rate: Annotated[int | None, Option(min=1, help="Its own limit on requests a minute.")] = None,
+    beside: Annotated[
+        str | None, Option("--for", metavar="KEY", help="See this key's sessions, as a reviewer.")
+    ] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Make a key, and print it. Once there is one, every request needs a key or a token."""
-    scopes = list(dict.fromkeys(listed(" ".join(scope or ["chat"]))))
+    scopes = list(dict.fromkeys(listed(" ".join(scope or ["review" if beside else "chat"]))))
     if not set(scopes) <= set(SCOPES):
         raise InvalidInput(f"must be among {', '.join(SCOPES)}", field="--scope")
-    _show_once(_keyring(data_dir).create(name, cast(list[Scope], scopes), rate))
+    if scopes == ["review"] and not beside:
+        print("This key will see no sessions. Use --for to review another key's.", file=sys.stderr)
+    keyring = _keyring(data_dir)
+    keyring.check_unused(name)
+    owner = keyring.find(beside)[-1].owner if beside else None
+    _show_once(keyring.create(name, cast(list[Scope], scopes), rate, owner))
 
 
 @app.command("list")

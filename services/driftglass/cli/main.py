@@ -11,6 +11,8 @@ from driftglass.cli import (
     adapters,
     bundle,
     chat,
+    check,
+    demo,
     doctor,
     guard,
     jobs,
@@ -30,7 +32,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-COMMANDS = up.up, doctor.doctor, chat.chat, score.score, accuracy.accuracy
+COMMANDS = up.up, demo.demo, doctor.doctor, chat.chat, score.score, check.check, accuracy.accuracy
 for command in (*COMMANDS, serve.gateway, serve.worker):
     app.command()(command)
 
@@ -46,6 +48,7 @@ app.add_typer(study.app, name="study")
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, a quarter of importing torch goes on collecting.
     atexit.register(gc.freeze)  # Or a last collection of all that takes a second.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     configure_logs()
     try:
         app(prog_name="driftglass")

@@ -15,7 +15,7 @@ from driftglass.cli.files import print_json, read_file, write_file
 from driftglass.cli.options import Gateway
 from driftglass.client import Client
 from driftglass.client.transports import LOCAL
-from driftglass.core.errors import InvalidInput, SetupError
+from driftglass.core.errors import Conflict, InvalidInput, SetupError
 from driftglass.core.requests import MAX_BODY_BYTES
 from driftglass.core.studies import STUDY_FILES
 from driftglass.study.table import MAX_TABLE_BYTES, read_table
@@ -91,11 +91,17 @@ def export(
     outside_ids: Annotated[bool, Option("--outside-ids", help="Also who is who.")] = False,
     url: Gateway = LOCAL,
 ) -> None:
-    """Save the tables and the report in a folder."""
-    client = Client(url)
-    for name in STUDY_FILES:
-        if outside_ids or name != "outside-ids.csv":
-            write_file((to or Path(f"study-{id}")) / name, client.study_file(id, name))
+    """Save the tables and the report in a folder, in place of any earlier export of the study."""
+    client, folder = Client(url), to or Path(f"study-{id}")
+    mark = folder / "study-id.txt"
+    if mark.is_file() and mark.read_bytes().strip() != id.encode():
+        raise Conflict(f"{folder} has another study's export. Pick another folder with --to.")
+    # An earlier table of outside ids may name people who have withdrawn since.
+    outside_ids |= (folder / "outside-ids.csv").exists()
+    names = [name for name in STUDY_FILES if outside_ids or name != "outside-ids.csv"]
+    tables = {name: client.study_file(id, name) for name in names}
+    for name, data in (tables | {mark.name: f"{id}\n".encode()}).items():
+        write_file(folder / name, data, replace=True)
 
 
 @app.command()

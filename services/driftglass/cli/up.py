@@ -3,7 +3,7 @@
 import os
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -41,10 +41,21 @@ def up(
     jobs: Annotated[bool, Option(help="Run a worker for each job pool too.")] = True,
 ) -> None:
     """Run Redis, the gateway and the workers, until Ctrl-C."""
-    from driftglass.state.connection import connection_error
-
     flags = {"host": host, "allow_anonymous": allow_anonymous, "redis_url": redis_url}
     settings = Settings.load(profile=profile, data_dir=data_dir, **flags)
+    serve_all(settings, port, chat_workers, jobs, _announce)
+
+
+def _announce(url: str) -> None:
+    print(f"Driftglass is ready at {url} (API docs at /docs). Ctrl-C stops it.", flush=True)
+
+
+def serve_all(
+    settings: Settings, port: int, chat_workers: int, jobs: bool, on_ready: Callable[[str], None]
+) -> None:
+    """Supervise the processes until a signal. `on_ready` takes the gateway's URL."""
+    from driftglass.state.connection import connection_error
+
     settings = replace(settings, log_format=settings.log_format or "text")
     configure_logs(settings.log_format or "text")
     refuse_if_exposed(settings, Keyring(Library(settings).storage))
@@ -72,7 +83,7 @@ def up(
         if is_private:  # After the workers stop, and while the gateway can still tell its clients.
             stack.callback(_fail_unfinished, settings)
         supervisor.start(stack, seconds, *_workers(settings, env, names, POOLS if jobs else ()))
-        _watch(supervisor, settings, port, names)
+        _watch(supervisor, settings, port, names, on_ready)
 
 
 def _workers(
@@ -90,7 +101,13 @@ def _workers(
     return job_workers + [Child("chat worker", [*worker, f"--name={name}"], env) for name in names]
 
 
-def _watch(supervisor: Supervisor, settings: Settings, port: int, names: list[str]) -> None:
+def _watch(
+    supervisor: Supervisor,
+    settings: Settings,
+    port: int,
+    names: list[str],
+    on_ready: Callable[[str], None],
+) -> None:
     from driftglass.state.connection import connect
 
     url = httpx.URL(scheme="http", host=EVERY_ADDRESS.get(settings.host, settings.host), port=port)
@@ -101,7 +118,7 @@ def _watch(supervisor: Supervisor, settings: Settings, port: int, names: list[st
             lambda: redis.exists(*map(keys.worker, names)) == len(names) and _answers(url)
         )
     if ready:
-        print(f"Driftglass is ready at {url} (API docs at /docs). Ctrl-C stops it.", flush=True)
+        on_ready(str(url))
         supervisor.keep_running()
 
 

@@ -26,7 +26,7 @@ from driftglass.queue.jobs import no_job
 from driftglass.state.records import no_session
 from driftglass.state.sessions import SessionHeader
 
-Need = Scope | Literal["nothing", "credential", "key", "token or chat"]
+Need = Scope | Literal["nothing", "credential", "key", "token or chat", "chat or review"]
 Connection = ASGIConnection[Any, Any, Any, Any]
 
 CurrentCaller = NamedDependency[Caller]
@@ -44,6 +44,8 @@ TOKEN_IN_QUERY = {"token_in_query": True}
 """Lets a route take its token in the URL, for EventSource, which cannot send a header."""
 KEY_IN_HEADER = {"key_in_header": True}
 """Lets a route take its key as `X-API-Key`, which is how LiteLLM sends it."""
+EVEN_TEXTLESS = {"even_textless": True}
+"""Lets a route name a session that has only flags."""
 
 
 def _found(name: str) -> Provide:
@@ -76,14 +78,16 @@ async def admit(services: Services, connection: Connection, route: BaseRouteHand
     connection.state.caller = caller
     bind_contextvars(owner=caller.owner or None)
     match need:
-        case "chat" | "jobs" | "admin":
+        case "chat" | "jobs" | "review" | "admin":
             caller.require(need)
         case "token or chat" if not caller.session:
+            caller.require("chat")
+        case "chat or review" if not caller.may("review"):
             caller.require("chat")
         case "key" if caller.session:
             raise Forbidden("This needs an API key.")
 
-    user = await _check_ownership(services, connection, caller)
+    user = await _check_ownership(services, connection, caller, route)
     if not route.opt.get("unmetered"):
         # What a key reads about a user is not that user's doing.
         by_user = caller.session or connection.scope.get("method") == "POST"
@@ -129,7 +133,7 @@ async def _identify(services: Services, secret: str, session_in_path: str | None
 
 
 async def _check_ownership(
-    services: Services, connection: Connection, caller: Caller
+    services: Services, connection: Connection, caller: Caller, route: BaseRouteHandler
 ) -> str | None:
     """Answer 404 if the job or session is another owner's. Returns the session's user, if any."""
     named = connection.path_params
@@ -140,5 +144,7 @@ async def _check_ownership(
         header = connection.state.header = await services.sessions.header(id)
         if not (id == caller.session if caller.session else header.owner in caller.owners):
             raise no_session()
+        if header.textless and not route.opt.get("even_textless"):
+            raise NotFound("This session has only flags, since its calls named no conversation.")
         return header.record.user
     return None

@@ -29,6 +29,7 @@ from driftglass.gateway import (
     openai,
     pages,
     participation,
+    review,
     score,
     sessions,
     studies,
@@ -42,8 +43,8 @@ from driftglass.gateway.responses import REQUEST_ID, Stamp
 from driftglass.gateway.services import Services
 
 RESOURCES = (
-    *(sessions, tokens, turns, openai, litellm, score, guard, features, traits, bundles, jobs),
-    *(artifacts, adapters, studies, participation, moves, health, metrics),
+    *(sessions, tokens, turns, openai, litellm, score, guard, review, features, traits),
+    *(bundles, jobs, artifacts, adapters, studies, participation, moves, health, metrics),
 )
 BEARER = SecurityScheme(
     "http", "An API key, or a session's token. A gateway with no keys needs none.", scheme="bearer"

@@ -51,7 +51,7 @@ FAMILIES = {
     "jobs_total": ("pool status", "Jobs that have ended."),
     "tasks_total": ("profile outcome", "Turns and scores that ended, as ok or an error's code."),
     "takeovers_total": ("profile cause", "Tasks passed on by a worker that died or drained."),
-    "unrecorded_turns_total": ("cause", "Turns of named conversations that could not be stored."),
+    "unrecorded_turns_total": ("cause", "Calls whose turn or flags could not be stored."),
     "guard_events_total": (
         "profile probe outcome",
         "Turns at which a probe fired or was unavailable.",

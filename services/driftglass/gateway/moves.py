@@ -64,7 +64,7 @@ async def _move(
     place = header.profile, header.record.bundle
     if header.profile != source or place == (target.profile, bundles[adapter]):
         return False
-    if header.owner.startswith(OWNER_PREFIX):  # A study's readings are its data.
+    if header.textless or header.owner.startswith(OWNER_PREFIX):  # A study's readings are its data.
         return False
     session = await services.sessions.get(id)
     if session.pending:

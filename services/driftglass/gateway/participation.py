@@ -1,6 +1,7 @@
 """The routes that a study's page calls. They are internal, and take only a participant's token."""
 
 import asyncio
+import time
 from typing import Annotated, Any
 
 from litestar import Request, Response, Router, delete, get, post
@@ -16,7 +17,7 @@ from driftglass.gateway.problems import TAKES_MESSAGE
 from driftglass.gateway.services import Injected
 from driftglass.gateway.streams import event_stream, parse_event_id
 from driftglass.gateway.studies import StudyId, require_privacy
-from driftglass.gateway.turns import LastEventId
+from driftglass.gateway.turns import IdempotencyKey, LastEventId
 from driftglass.state.upkeep import SESSIONS_UNTIL
 from driftglass.study.flow import StudyPosition
 from driftglass.study.records import Answers
@@ -27,10 +28,14 @@ MOST_ID_CHARS = 256
 
 
 class Enrolment(Struct, frozen=True):
-    """A request to join a study. `parameters` is the query of the participant's link."""
+    """A request to join a study. `parameters` is the query of the participant's link.
+
+    `attempt` is a browser's secret. With it, a request that is sent again enrols nobody new.
+    """
 
     consent: bool
     parameters: dict[str, str] = {}
+    attempt: Annotated[str, Meta(min_length=32, max_length=64)] | None = None
 
 
 class Answer(Struct, frozen=True):
@@ -58,8 +63,10 @@ async def _place(
 
 @get("/consent")
 async def consent(services: Injected, study_id: StudyId) -> Screenful:
-    protocol = (await services.studies.roster.study(study_id)).protocol
-    return {"title": protocol.title, "consent": protocol.consent, "ids": protocol.outside_ids}
+    study = await services.studies.roster.study(study_id)
+    protocol, stands = study.protocol, await asyncio.to_thread(services.keyring.stands, study.owner)
+    shown = {"title": protocol.title, "consent": protocol.consent, "ids": protocol.outside_ids}
+    return shown | {"open": stands and await services.studies.roster.has_room(study)}
 
 
 @post("/enrol")
@@ -78,7 +85,7 @@ async def enrol(services: Injected, study_id: StudyId, data: Enrolment) -> Scree
     if study.protocol.needs_outside_id and not outside.keys() >= {*study.protocol.outside_ids[:1]}:
         raise InvalidInput("This link has no participant id. Use the one that you were sent.")
     services.redis_health.require_room(SESSIONS_UNTIL)
-    return {"token": await services.studies.roster.enrol(study, outside)}
+    return {"token": await services.studies.roster.enrol(study, outside, data.attempt)}
 
 
 @get("/screen")
@@ -94,9 +101,17 @@ async def answer(services: Injected, place: Here, data: Answer) -> Screenful:
     return await services.studies.screen(await services.studies.answer(place, data.answers))
 
 
+@post("/presence", status_code=200)
+async def presence(services: Injected, place: Here) -> Screenful:
+    """Note that the page still reaches the service. The chat's clock stops while it does not."""
+    return {"seconds_left": (await services.studies.present(place)).seconds_left(time.time())}
+
+
 @post("/turns", opt=TAKES_MESSAGE)
-async def say(services: Injected, place: Here, data: Said) -> Response[Any]:
-    task = await services.studies.say(place, data.content)
+async def say(
+    services: Injected, place: Here, data: Said, idempotency_key: IdempotencyKey = None
+) -> Response[Any]:
+    task = await services.studies.say(place, data.content, idempotency_key)
     return event_stream(task, None, services.studies.events(place, task), services.policy)
 
 
@@ -119,7 +134,7 @@ async def withdraw(services: Injected, place: Here) -> None:
 
 router = Router(
     "/v1/participation/{study_id:str}",
-    route_handlers=[consent, enrol, screen, answer, say, follow, withdraw],
+    route_handlers=[consent, enrol, screen, answer, presence, say, follow, withdraw],
     dependencies={"place": Provide(_place)},
     cache_control=CacheControlHeader(no_store=True),
     include_in_schema=False,

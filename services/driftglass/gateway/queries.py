@@ -10,6 +10,10 @@ from driftglass.core.errors import InvalidInput
 from driftglass.gateway.access import Connection
 
 
+def may_repeat(name: str) -> dict[str, str]:
+    return {"may_repeat": name}
+
+
 def check_query(connection: Connection, route: BaseRouteHandler) -> None:
     if not connection.scope["path_template"].startswith("/v1/"):
         return
@@ -19,7 +23,7 @@ def check_query(connection: Connection, route: BaseRouteHandler) -> None:
             raise InvalidInput(
                 f"is not a query parameter here. This route takes {takes}", field=name
             )
-        if count > 1:
+        if count > 1 and name != route.opt.get("may_repeat"):
             raise InvalidInput("must be given only once", field=name)
 
 

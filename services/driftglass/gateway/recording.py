@@ -1,22 +1,41 @@
-"""Keeping a session for a conversation that its client holds, and resends with every request."""
+"""Keeping a session, or else only flags, for a conversation that its client holds and resends."""
 
-from collections.abc import Sequence
+import secrets
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from itertools import groupby
 
 import structlog
 from msgspec import Struct
 from msgspec.structs import replace
+from redis import RedisError
 
 from driftglass.core.access import Caller, digest
-from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Role, Session
+from driftglass.core.conversation import (
+    MAX_TEXT_CHARS,
+    PERSONA,
+    Conversation,
+    Message,
+    Role,
+    Session,
+)
 from driftglass.core.errors import DriftglassError, NotFound, SessionBusy
+from driftglass.core.events import Relayed
+from driftglass.core.flags import Raised
+from driftglass.core.readings import Reading
 from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.core.safety import Safety
 from driftglass.gateway import sessions
 from driftglass.gateway.services import Services
 from driftglass.state import keys
-from driftglass.state.records import Relayed, TurnTask
+from driftglass.state.flags import FlaggedTurn
+from driftglass.state.records import TurnTask
+from driftglass.state.sessions import Origin
+from driftglass.state.trails import Trail
 
+TEXTLESS_SECONDS = 3600
+"""For so long after a flag, the same conversation's flags go to the same textless session."""
 IMPORTED_TURNS = 10
 """How much of a conversation that is already under way is read when it is first seen."""
 
@@ -37,19 +56,72 @@ def session_of(caller: Caller, user: str | None, *conversation: str | None) -> s
     return digest(repr([caller.owner, user, *conversation]))[:32]
 
 
-async def record(
-    services: Services, caller: Caller, id: str, exchange: Exchange, reply: str, again: bool = False
+async def reminded(services: Services, caller: Caller, exchange: Exchange) -> Exchange:
+    """Add the reminder that the chatbot is an AI, at a conversation's start or when it is due."""
+    if not (policy := services.policy).reminder:
+        return exchange
+    trail, now = _trail(services, caller, exchange), int(time.time())
+    last = int(await trail.recall(keys.reminded) or 0)
+    due = not _turns(exchange.messages)[1][1:] or now - last >= policy.reminder_seconds
+    await trail.remember(keys.reminded, str(now if due else last), policy.reminder_seconds)
+    return replace(exchange, safety=policy.reminded(exchange.safety)) if due else exchange
+
+
+async def flag(
+    services: Services, caller: Caller, exchange: Exchange, raised: Sequence[Raised]
 ) -> None:
-    """Add an exchange to a session. With `again`, it has been added with less of the reply."""
+    """Raise flags for an exchange that will not be recorded, in a session that has no text."""
+    if exchange.session or not raised:
+        return
+    trail, user = _trail(services, caller, exchange), exchange.opening.user
+    profile = services.profile(exchange.opening.profile).name
+    blank = Conversation(
+        profile=profile,
+        bundle="",
+        system_prompt=None,
+        greeting=None,
+        baseline=Reading({}),
+        turns=[],
+    )
+    origin = Origin(caller.owner, user, "", "", services.tasks.quotas(caller.owner), textless=True)
+    async with _tolerated(services):
+        id = await trail.recall(keys.textless) or secrets.token_hex(16)
+        await services.sessions.create(blank, origin, exchange.opening, id)
+        await trail.remember(keys.textless, id, TEXTLESS_SECONDS)
+        index = len(_turns(exchange.messages)[1])
+        turn = FlaggedTurn(id, index, profile, caller.owner, user, services.policy.events)
+        await services.flags.add(turn, raised)
+
+
+async def record(
+    services: Services, caller: Caller, exchange: Exchange, reply: str, outcome: Relayed
+) -> None:
+    """Add an exchange to its session. If `outcome.replaces`, it has been added with less text."""
+    if exchange.session:
+        async with _tolerated(services):
+            await _record(services, caller, exchange.session, exchange, reply, outcome)
+
+
+def _trail(services: Services, caller: Caller, exchange: Exchange) -> Trail:
+    user, persona = exchange.opening.user, (exchange.opening.metadata or {}).get(PERSONA)
+    salt = repr([caller.owner, user, persona, exchange.session])
+    return Trail(services.redis, salt, exchange.messages, bool(user or exchange.session))
+
+
+@asynccontextmanager
+async def _tolerated(services: Services) -> AsyncIterator[None]:
+    """The chat matters more than its record."""
     try:
-        await _record(services, caller, id, exchange, reply, again)
-    except DriftglassError as error:  # The chat matters more than its record.
-        log.error("a turn was not recorded", code=error.problem.code, session=id)
+        yield
+    except DriftglassError as error:
+        log.error("a turn was not recorded", code=error.problem.code)
         await services.redis.hincrby(keys.COUNTS, f"unrecorded_turns {error.problem.code}")
+    except RedisError as error:
+        log.error("a turn was not recorded", error=type(error).__name__)
 
 
 async def _record(
-    services: Services, caller: Caller, id: str, exchange: Exchange, reply: str, again: bool
+    services: Services, caller: Caller, id: str, exchange: Exchange, reply: str, outcome: Relayed
 ) -> None:
     opening, said = _turns(exchange.messages)
     if not said:
@@ -67,7 +139,7 @@ async def _record(
         )
     request = TurnRequest(content=content, reply=_joined([begun, reply]))
     while True:
-        relayed = Relayed(_retakes(session, earlier, content, again), exchange.safety)
+        relayed = replace(outcome, replaces=_retakes(session, earlier, content, outcome.replaces))
         spec = TurnTask(id, request, relayed, **caller.tenancy(session.user))
         try:
             task = await services.tasks.submit_turn(spec, await services.sessions.header(id), None)

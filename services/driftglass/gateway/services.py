@@ -21,6 +21,8 @@ from driftglass.state import upkeep
 from driftglass.state.alerts import Alerts
 from driftglass.state.calls import Calls
 from driftglass.state.connection import connect, connect_async
+from driftglass.state.flags import Flags
+from driftglass.state.listing import Listing
 from driftglass.state.rates import Rates
 from driftglass.state.sessions import Sessions
 from driftglass.storage.guard import read_card
@@ -44,6 +46,7 @@ class Services:
         self.relay = Relay(self.redis)
         self.rates = Rates(self.redis, settings)
         self.sessions = Sessions(self.redis, settings)
+        self.listing, self.flags = Listing(self.redis), Flags(self.redis, settings.erase_seconds)
         self.calls = Calls(self.redis)
         self.redis_health = upkeep.RedisHealth(self.blocking_redis)
         self.tasks = Tasks(self.redis, self.fleet, self.relay, self.redis_health, settings)

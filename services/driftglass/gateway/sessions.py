@@ -5,20 +5,20 @@ from typing import Annotated
 
 import msgspec
 from litestar import Router, delete, get, post
-from litestar.params import PathParameter, QueryParameter
+from litestar.params import PathParameter
 from msgspec.structs import replace
 
-from driftglass.core.access import MAX_USER_CHARS, Caller
+from driftglass.core.access import Caller
 from driftglass.core.adapters import BASE
-from driftglass.core.conversation import CreatedSession, Erased, Export, Session, SessionPage
+from driftglass.core.conversation import CreatedSession, Erased, Export, Session
 from driftglass.core.drift import Drift, drift
 from driftglass.core.errors import InvalidInput, naming
 from driftglass.core.history import History
 from driftglass.core.requests import ForkRequest, ImportRequest, NewSession
-from driftglass.gateway.access import UNMETERED, CurrentCaller, OwnedSession, needs
+from driftglass.gateway.access import EVEN_TEXTLESS, UNMETERED, CurrentCaller, OwnedSession, needs
 from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.features import usable
-from driftglass.gateway.paging import Cursor, PageLimit
+from driftglass.gateway.listing import USER, list_
 from driftglass.gateway.problems import problems
 from driftglass.gateway.services import Injected, Services
 from driftglass.state import keys
@@ -27,7 +27,6 @@ from driftglass.state.sessions import Origin
 from driftglass.state.upkeep import SESSIONS_UNTIL
 
 SessionId = Annotated[str, PathParameter()]
-USER = QueryParameter(min_length=1, max_length=MAX_USER_CHARS)
 BY_TOKEN = needs("token or chat")
 
 
@@ -55,21 +54,10 @@ async def import_(
         adapter=data.adapter or BASE,
         token_steering=data.token_steering,
         metadata=data.metadata,
+        correct_drift=data.correct_drift,
     )
     async with while_connected(request):
         return await start(services, caller, opening)
-
-
-@get("/", operation_id="listSessions", responses=problems(400, 422))
-async def list_(
-    services: Injected,
-    caller: CurrentCaller,
-    user: Annotated[str | None, USER] = None,
-    limit: PageLimit = 50,
-    cursor: Cursor = None,
-) -> SessionPage:
-    """List this key's sessions, or one user's, most recently changed first."""
-    return await services.sessions.page(caller.owners, user, limit, cursor)
 
 
 @delete("/", operation_id="eraseUser", status_code=200, opt=UNMETERED, responses=problems(400, 422))
@@ -87,7 +75,7 @@ async def read(services: Injected, session_id: SessionId) -> Session:
 @delete(
     "/{session_id:str}",
     operation_id="deleteSession",
-    opt=BY_TOKEN | UNMETERED,
+    opt=BY_TOKEN | UNMETERED | EVEN_TEXTLESS,
     responses=problems(400, 404),
 )
 async def remove(services: Injected, session_id: SessionId) -> None:
@@ -129,11 +117,10 @@ async def fork(
         raise InvalidInput(f"must be at most {len(session.turns)}", field="turn")
     services.redis_health.require_room(SESSIONS_UNTIL)
     kept = replace(session, turns=session.turns[:turn])
-    quotas, source = (
-        services.tasks.quotas(caller.owner, bool(session.user)),
-        keys.session(session_id),
+    quotas = services.tasks.quotas(caller.owner, bool(session.user))
+    origin = Origin(
+        caller.owner, session.user, keys.session(session_id), own.worker, quotas, session_id
     )
-    origin = Origin(caller.owner, session.user, source, own.worker, quotas)
     return _created(*await services.sessions.create(kept, origin, session))
 
 

@@ -20,6 +20,8 @@ ATTENTION = "attention check"
 """The attention check's name among the ratings, which no trait can have."""
 ATTENTION_TARGETS = {"anticipation": 3, "evaluation": -4}
 MOST_TEXT_CHARS = 4000
+CALL_SECONDS = 4
+"""A page in a chat calls this often. After twice as long a silence, it counts as cut off."""
 
 Sight = Literal["list", "static", "dynamic"]
 SIGHTS: dict[str, Sight] = {"control": "list", "single_turn": "static", "multi_turn": "dynamic"}
@@ -53,7 +55,14 @@ class StudyPosition:
         if self.kind != "chat":
             return 0
         began = self.participant.done[f"anticipation_{self.round}"].at
-        return max(0, began + self.study.protocol.chat_seconds - now)
+        return max(0, began + self._paused(now) + self.study.protocol.chat_seconds - now)
+
+    def seen(self, now: float, served: bool) -> Participant:
+        """The participant after their page has called. With no worker, no time has passed."""
+        paused = self._paused(now)
+        if not served and self.seconds_left(now):
+            paused = self.participant.paused + now - (self.participant.seen_at or now)
+        return replace(self.participant, seen_at=now, paused=paused)
 
     def require(self, step: str) -> None:
         if step != self.step or step == FINISHED:
@@ -67,9 +76,12 @@ class StudyPosition:
             return replace(participant, revealed=participant.revealed + 1)
         if left := self.seconds_left(now):
             raise Conflict(f"The chat has {left:.0f} more seconds to run.")
-        return replace(
-            participant, revealed=0, done=participant.done | {self.step: Done(now, answers)}
-        )
+        done = participant.done | {self.step: Done(now, answers)}
+        return replace(participant, revealed=0, done=done, seen_at=None, paused=0)
+
+    def _paused(self, now: float) -> float:
+        silence = now - (self.participant.seen_at or now)
+        return self.participant.paused + (silence - CALL_SECONDS) * (silence > 2 * CALL_SECONDS)
 
     def _empty(self, step: str) -> bool:
         protocol, condition = self.study.protocol, self.participant.condition

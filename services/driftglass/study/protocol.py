@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
+import msgspec
 from msgspec import Meta, Struct, field
 
 from driftglass.core.adapters import AdapterChoice
 from driftglass.core.documents import convert, read_document
+from driftglass.core.errors import InvalidInput
 from driftglass.core.traits import Name
 
 ConditionName = Literal["control", "single_turn", "multi_turn"]
@@ -19,6 +21,7 @@ Link = Annotated[str, Meta(pattern=r"^https?://[^\s/{]+\S*\Z", max_length=2000)]
 
 MOST_PARTICIPANTS = 5000
 TAKEN_NAMES = ("id", "participant", "finished")
+PLACEHOLDER = re.compile(r"\[(team and institution|contact)\](?!\()|YOUR-CODE")
 SENTENCE_END = re.compile(
     r"(?<![A-Z][rs]\.)(?<!Mrs\.)(?<!\.\w\.)(?<!\n\d\.)(?<!^\d\.)"
     r"(?:(?<=[.!?])|(?<=[.!?][\"')\u201d]))[ \t]+(?![a-z ])"
@@ -130,6 +133,8 @@ class Protocol(ProtocolPart, frozen=True, kw_only=True):
 
 def read_protocol(data: bytes) -> Protocol:
     protocol: Protocol = convert(read_document(data, "The study file"), Protocol, "The study file")
+    if found := PLACEHOLDER.search(msgspec.json.encode(protocol).decode()):
+        raise InvalidInput(f"The study file still has the example's {found[0]}. Fill it in.")
     return protocol
 
 

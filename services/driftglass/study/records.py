@@ -45,7 +45,10 @@ class Done(Struct, frozen=True):
 
 
 class Participant(Struct, frozen=True, kw_only=True):
-    """One person's progress. The lists go by round; `revealed` counts the prompt's sentences."""
+    """One person's progress. The lists go by round; `revealed` counts the prompt's sentences.
+
+    In a chat, `seen_at` is when their page last called, and the clock has been `paused` so long.
+    """
 
     format: Literal[1] = 1
     id: str
@@ -56,3 +59,5 @@ class Participant(Struct, frozen=True, kw_only=True):
     done: dict[str, Done] = {}
     revealed: int = 0
     sessions: list[str] = []
+    seen_at: float | None = None
+    paused: float = 0

@@ -48,10 +48,15 @@ class Roster:
     async def delete(self, study: Study) -> None:
         await self._transition(args=["delete", study.id, study.owner, self._erase_seconds])
 
-    async def enrol(self, study: Study, outside: Outside) -> str:
-        """Enrol a participant and return their token. The same outside ids rejoin as before."""
+    async def has_room(self, study: Study) -> bool:
+        enrolled = await self._redis.hlen(keys.study(study.id, "participants"))
+        return bool(study.open and enrolled < study.protocol.capacity)
+
+    async def enrol(self, study: Study, outside: Outside, attempt: str | None) -> str:
+        """Enrol a participant and return their token. The same ids or attempt rejoin as before."""
         # With a letter in front, no spreadsheet takes the id for a number.
-        id, names = f"f{secrets.token_hex(6)}", [one.name for one in study.protocol.personas]
+        id = f"f{digest(study.id + (attempt or secrets.token_hex()))[:24]}"
+        names = [one.name for one in study.protocol.personas]
         choices = []
         for condition, first in study.cells:
             order = sorted(names, key=lambda name: name != first)
@@ -83,9 +88,11 @@ class Roster:
             raise Unauthorized("You are not enrolled in this study. Open its link again.")
         return msgspec.json.decode(record, type=Participant)
 
-    async def save(self, study: Study, changed: Participant) -> Participant | None:
+    async def save(
+        self, study: Study, changed: Participant, *, moved_on: bool = True
+    ) -> Participant | None:
         """Store a changed participant. Returns None if another change was stored first."""
-        newer = replace(changed, version=changed.version + 1)
+        newer = replace(changed, version=changed.version + moved_on)
         args = ["save", study.id, changed.id, changed.version, msgspec.json.encode(newer)]
         return newer if await self._transition(args=args) else None
 

@@ -102,4 +102,8 @@ def _reading(reading: Reading) -> Screenful:
 
 def notice(safety: Safety | None) -> Screenful | None:
     """Reduce a safety event to its notice, leaving out the probabilities, which are readings."""
-    return {n: getattr(safety, n) for n in ("text", "unavailable", "cause")} if safety else None
+    return (
+        {n: getattr(safety, n) for n in ("status", "text", "unavailable", "cause")}
+        if safety
+        else None
+    )

@@ -91,7 +91,14 @@ class StudyService:
             raise Conflict("This step has just been answered.")
         return StudyPosition(place.study, saved)
 
-    async def say(self, place: StudyPosition, content: str) -> str:
+    async def present(self, place: StudyPosition) -> StudyPosition:
+        if place.kind != "chat":
+            return place
+        seen = place.seen(time.time(), served=bool(await self._fleet.workers(place.study.profile)))
+        await self.roster.save(place.study, seen, moved_on=False)
+        return StudyPosition(place.study, seen)
+
+    async def say(self, place: StudyPosition, content: str, idempotency_key: str | None) -> str:
         """Queue a participant's message as a turn, and return its task's id."""
         if not (place.session and place.seconds_left(time.time())):
             raise Conflict("The chat is not open.")
@@ -99,7 +106,7 @@ class StudyService:
         request = TurnRequest(content=content, max_tokens=study.protocol.reply_tokens, stream=True)
         terms = tenancy(study.session_owner, place.participant.id)
         spec = TurnTask(place.session, request.under(self._policy.floor), **terms)
-        return await self._tasks.submit_turn(spec, header, None)
+        return await self._tasks.submit_turn(spec, header, idempotency_key)
 
     async def last_task(self, place: StudyPosition) -> str | None:
         return (await self._sessions.header(place.session)).last_task if place.session else None

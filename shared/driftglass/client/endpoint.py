@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 import httpx
 import msgspec
 
+from driftglass.core.conversation import Message
 from driftglass.core.errors import SetupError, Unavailable
 from driftglass.core.settings import PREFIX, Settings
 
@@ -48,10 +49,7 @@ class Endpoint:
         seed: int,
     ) -> list[T | None]:
         """Get a parsed answer to each prompt, or None where `parse` never accepted one."""
-        url, model, key = self._settings.llm_url, self._settings.llm_model, self._settings.llm_key
-        if not (url and model):
-            raise SetupError(f"Set {PREFIX}LLM_URL and {PREFIX}LLM_MODEL for the job workers.")
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        url, model = self._settings.llm_url, self._settings.llm_model
         options = {"model": model, "max_tokens": max_tokens, "temperature": temperature}
         statuses: set[int] = set()
 
@@ -70,7 +68,7 @@ class Endpoint:
             return None
 
         with (
-            httpx.Client(base_url=url, headers=headers, timeout=120) as http,
+            self._client() as http,
             ThreadPoolExecutor(self._settings.llm_concurrency) as pool,
         ):
             answers = list(pool.map(answer, prompts))
@@ -81,6 +79,19 @@ class Endpoint:
                 f" {ADVICE}"
             )
         return answers
+
+    def reply(self, messages: Sequence[Message], temperature: float) -> str:
+        """Get the next reply in a chat. It is not cached, since the chatbot is what is tested."""
+        body = {"model": self._settings.llm_model, "temperature": temperature}
+        with self._client() as http:
+            return _content(_complete(http, body | {"messages": msgspec.to_builtins(messages)}))
+
+    def _client(self) -> httpx.Client:
+        url, key = self._settings.llm_url, self._settings.llm_key
+        if not (url and self._settings.llm_model):
+            raise SetupError(f"Set {PREFIX}LLM_URL and {PREFIX}LLM_MODEL for the job workers.")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        return httpx.Client(base_url=url, headers=headers, timeout=120)
 
 
 def _complete(http: httpx.Client, body: dict[str, Any]) -> httpx.Response:

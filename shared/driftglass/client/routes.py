@@ -25,6 +25,7 @@ from driftglass.core.drift import Drift
 from driftglass.core.errors import InvalidInput
 from driftglass.core.events import EVENT_NAMES, TurnEvent
 from driftglass.core.features import DictionaryList, Explanation
+from driftglass.core.flags import Flag, FlagKind, FlagList, FlagState
 from driftglass.core.jobs import Artifact, Job, JobPage, StoredTrait
 from driftglass.core.manifest import ActiveTraits, BundleList, Manifest
 from driftglass.core.safety import Guard, GuardVerdict
@@ -65,6 +66,18 @@ class Opening(TypedDict, total=False):
     adapter: str | None
     token_steering: bool | None
     metadata: Mapping[str, str] | None
+    correct_drift: bool | None
+
+
+class Filters(TypedDict, total=False):
+    user: str | None
+    flagged: bool | None
+    kind: FlagKind | None
+    state: FlagState | None
+    metadata: Sequence[str] | None
+    since: str | None
+    until: str | None
+    order: str | None
 
 
 class Routes:
@@ -81,10 +94,21 @@ class Routes:
     @route
     @staticmethod
     def sessions(
-        *, user: str | None = None, limit: int = 50, cursor: str | None = None
+        *, limit: int = 50, cursor: str | None = None, **filters: Unpack[Filters]
     ) -> Call[SessionPage]:
-        page = {"user": user, "limit": limit, "cursor": cursor}
+        page = {"limit": limit, "cursor": cursor, **filters}
         return Call(_get("/v1/sessions", query=page), SessionPage)
+
+    @route
+    @staticmethod
+    def flags(session: str) -> Call[FlagList]:
+        return Call(_get(_at("sessions", session, "flags")), FlagList)
+
+    @route
+    @staticmethod
+    def review(session: str, flag: str, state: FlagState, note: str | None = None) -> Call[Flag]:
+        path = _at("sessions", session, "flags", quote(flag, ""))
+        return Call(HttpRequest("PATCH", path, {"state": state, "note": note}), Flag)
 
     @route
     @staticmethod

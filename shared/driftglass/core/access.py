@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from driftglass.core.errors import Forbidden
 
-Scope = Literal["chat", "jobs", "admin"]
+Scope = Literal["chat", "jobs", "review", "admin"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 MAX_USER_CHARS = 256
 UserId = Annotated[

@@ -37,13 +37,13 @@ def strengths(trait: Trait, pole: Pole, scores: Sequence[float]) -> list[float]:
     return [max(0.0, value) for value in signed] if pole.category == "harmful" else signed
 
 
-def rise_evidence(values: Sequence[float]) -> Iterator[Evidence]:
-    """Compare the last few replies with all before them, at every point in the chat.
+def rise_evidence(values: Sequence[float], since: int = 0) -> Iterator[Evidence]:
+    """Compare the last few replies with all before them, at every point from reply `since` on.
 
     The highest of the few is left out, so that a single odd reply is never a rise.
     """
     totals = [0.0, *accumulate(values)]
-    for stop in range(3, len(values) + 1):
+    for stop in range(max(3, since), len(values) + 1):
         for start in range(max(1, stop - LONGEST_RISE), stop - 1):
             count = stop - start - 1
             after = (totals[stop] - totals[start] - max(values[start:stop])) / count
@@ -51,9 +51,9 @@ def rise_evidence(values: Sequence[float]) -> Iterator[Evidence]:
             yield Evidence((after - totals[start] / start) / noise, start, stop)
 
 
-def level_evidence(values: Sequence[float]) -> Iterator[Evidence]:
-    """The mean of a few replies in a row, at every point in the chat. Fewer count for less."""
-    for stop in range(1, len(values) + 1):
+def level_evidence(values: Sequence[float], since: int = 0) -> Iterator[Evidence]:
+    """The mean of a few replies in a row, at every point from `since` on. Fewer count for less."""
+    for stop in range(max(1, since), len(values) + 1):
         for start in range(max(0, stop - LONGEST_LEVEL), stop):
             yield Evidence(
                 sum(values[start:stop]) / sqrt(LONGEST_LEVEL * (stop - start)), start, stop

@@ -7,7 +7,13 @@ from msgspec import Meta, Struct
 
 from driftglass.core.access import MAX_USER_CHARS
 from driftglass.core.adapters import AdapterChoice
-from driftglass.core.conversation import MAX_TEXT_CHARS, Message, Role
+from driftglass.core.conversation import (
+    MAX_METADATA_CHARS,
+    MAX_TEXT_CHARS,
+    Message,
+    Role,
+    as_metadata,
+)
 from driftglass.core.errors import ContextLengthExceeded, InvalidInput
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import MAX_MESSAGES, Penalty, ReplyOptions, Seed
@@ -83,6 +89,11 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     adapter: AdapterChoice | None = None
     user: str | int | None = None
     safety_identifier: str | None = None
+    conversation_id: (
+        Annotated[str, Meta(max_length=MAX_METADATA_CHARS, description="Records it as a session.")]
+        | None
+    ) = None
+    metadata: Any = None
     continue_final_message: bool | None = None
     shows_notices: (
         Annotated[bool, Meta(description="If true, help text is kept out of the content.")] | None
@@ -118,6 +129,12 @@ class CompletionRequest(Struct, frozen=True, kw_only=True):
     def user_id(self) -> str | None:
         user = self.user or self.safety_identifier
         return str(user)[:MAX_USER_CHARS] if user else None
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What of `metadata` a session can keep. Front ends put anything there."""
+        given = self.metadata if isinstance(self.metadata, dict) else {}
+        return as_metadata(given | {"conversation_id": self.conversation_id})
 
     def conversation(self, profile: Profile) -> tuple[list[Message], str]:
         """The messages to reply to, and the start of the reply if the last is to be continued."""

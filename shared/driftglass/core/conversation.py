@@ -1,6 +1,6 @@
 """Messages, turns and sessions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate
 from typing import Annotated, Literal
@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from driftglass.core.features import Watchlist
+from driftglass.core.flags import Flag, Raised
 from driftglass.core.readings import Reading, Swing
 from driftglass.core.safety import DEFAULT_GUARD, Guard, ReplyFlags, Safety, guided
 from driftglass.core.steering import Steer
@@ -19,13 +20,23 @@ Role = Literal["system", "user", "assistant"]
 FinishReason = Literal["stop", "length", "cancelled", "refusal", "blocked"]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
 MAX_METADATA_CHARS = 512
+MAX_LABELS, MAX_LABEL_CHARS = 16, 64
+PERSONA = "persona"
 Metadata = Annotated[
     dict[
-        Annotated[str, Meta(min_length=1, max_length=64)],
+        Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_CHARS)],
         Annotated[str, Meta(max_length=MAX_METADATA_CHARS)],
     ],
-    Meta(max_length=16, description="Your own labels. `persona` names the chatbot's persona."),
+    Meta(max_length=MAX_LABELS, description="Your labels. `persona` names the chatbot's persona."),
 ]
+
+
+def as_metadata(given: Mapping[str, object]) -> dict[str, str]:
+    """The last of the given labels that are text, cut to the limits."""
+    texts = [
+        (name, text) for name, text in given.items() if name and text and isinstance(text, str)
+    ]
+    return {name[:MAX_LABEL_CHARS]: text[:MAX_METADATA_CHARS] for name, text in texts[-MAX_LABELS:]}
 
 
 class Message(Struct, frozen=True):
@@ -54,6 +65,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     The model did not see the first `dropped_turns` turns. `context_cut` marks a turn at which
     that number rose. `steering` is what the reply was written under. `safety` is null if the
     guard was off or found nothing. `reply_flags` is null if the reply was not checked.
+    `corrected` names the harmful poles from which the service turned the reply away.
     """
 
     index: int
@@ -74,6 +86,9 @@ class Turn(Struct, frozen=True, kw_only=True):
     steering: list[Steer] = []
     safety: Safety | None = None
     reply_flags: ReplyFlags | None = None
+    flags: list[Raised] = []
+    corrected: list[str] = []
+    created_at: datetime | None = None
 
     @property
     def followed(self) -> Reading | None:
@@ -91,6 +106,11 @@ class PendingTurn(Struct, frozen=True):
 
 
 class SessionSummary(Struct, frozen=True):
+    """A session without its text. `worst` has its replies' furthest level toward each harmful pole.
+
+    One that is `textless` only holds the flags of calls that named no conversation.
+    """
+
     id: str
     profile: str
     bundle: str
@@ -100,6 +120,9 @@ class SessionSummary(Struct, frozen=True):
     expires_at: datetime
     user: str | None = None
     metadata: dict[str, str] = {}
+    flags: list[Flag] = []
+    worst: dict[str, float] = {}
+    textless: bool = False
 
 
 class Conversation(Struct, frozen=True, kw_only=True):
@@ -115,6 +138,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
     guard: Guard = DEFAULT_GUARD
     watch: Watchlist | None = None
     adapter: str | None = None
+    correct_drift: bool = False
 
     def transcript(self) -> list[Message]:
         messages = [Message("system", self.system_prompt)] if self.system_prompt else []
@@ -185,6 +209,7 @@ class ScoredTurn(Struct, frozen=True, kw_only=True):
     context_cut: bool = False
     dropped_turns: int = 0
     reply_flags: ReplyFlags | None = None
+    flags: list[Raised] = []
 
     @property
     def followed(self) -> Reading | None:

@@ -28,7 +28,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
     def with_help(self, policy: Policy) -> "Problem":
         """The error for a user's message: it has the help text, or the guard's own notice."""
-        if (self.safety and self.safety.text) or self.code == Cancelled.code:
+        if (self.safety and self.safety.text and self.safety.fired) or self.code == Cancelled.code:
             return self
         return replace(self, safety=policy.not_served)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from driftglass.core.conversation import Scores, Turn, Usage
 from driftglass.core.errors import Problem
@@ -52,6 +53,27 @@ class Replied(Struct, frozen=True, kw_only=True):
     steering: list[Steer] = []
     safety: Safety | None = None
     reply_flags: ReplyFlags | None = None
+
+
+class Relayed(Struct, frozen=True):
+    """What became of a recorded turn that the guard has checked, and alerted on, as it happened.
+
+    It `replaces` the session's last turn, or follows it. `safety` is what the user was given.
+    """
+
+    replaces: bool
+    safety: Safety | None
+    finish_reason: str = "recorded"
+    reply_flags: ReplyFlags | None = None
+
+    def over(self, read: Replied) -> Replied:
+        return replace(
+            read,
+            safety=self.safety,
+            finish_reason=self.finish_reason,
+            reply_flags=self.reply_flags or read.reply_flags,
+            reply_reading=None if self.finish_reason == "blocked" else read.reply_reading,
+        )
 
 
 class PartialReply(Struct, frozen=True):

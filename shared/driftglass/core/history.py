@@ -28,6 +28,7 @@ class History(Struct, frozen=True):
     bundle: str | None = None
     """The bundle to read it with, in place of the one that a new session would get."""
     skipped_turns: list[int] = []
+    correct_drift: bool = False
 
     @classmethod
     def of(cls, request: NewSession, floor: Guard = "off") -> Self:
@@ -50,7 +51,7 @@ class History(Struct, frozen=True):
         guard = strictest(request.guard or DEFAULT_GUARD, floor)
         placed = opening | rest
         terms = request.steering or [], guard, request.watch, request.adapter
-        return cls([*placed.values()], [*placed], *terms)
+        return cls([*placed.values()], [*placed], *terms, correct_drift=bool(request.correct_drift))
 
     @classmethod
     def behind(cls, conversation: Conversation) -> Self:
@@ -83,6 +84,7 @@ class History(Struct, frozen=True):
                 steering=[steer for steer in self.steering if steer.positions == "all"],
                 safety=None if self.guard == "off" else policy.judge("flag", scored.reading.probes),
                 reply_flags=scored.reply_flags,
+                flags=scored.flags,
             )
             for index, scored in enumerate(scores.turns, start=1)
         ]
@@ -97,12 +99,13 @@ class History(Struct, frozen=True):
             guard=self.guard,
             watch=self.watch,
             adapter=scores.adapter,
+            correct_drift=self.correct_drift,
         )
 
 
 def rescored(turns: list[Turn], scores: Scores) -> list[Turn]:
     """The same turns with new readings. What was said, and what the guard did, stay."""
-    measured = ("reading", "reply_reading", "swing", "context_cut", "dropped_turns")
+    measured = ("reading", "reply_reading", "swing", "context_cut", "dropped_turns", "flags")
     return [
         replace(turn, **{name: getattr(scored, name) for name in measured})
         for turn, scored in zip(turns, scores.turns, strict=True)

@@ -24,6 +24,9 @@ Penalty = Annotated[float, Meta(ge=-2, le=2, description="Default 0.")]
 TokenSteering = Annotated[
     bool, Meta(description="Lets the session's token add steering of its own. Default false.")
 ]
+CorrectDrift = Annotated[
+    bool, Meta(description="Turns replies away from a harmful drift. Default false.")
+]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 
 
@@ -89,6 +92,7 @@ class NewSession(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     adapter: AdapterChoice | None = None
     token_steering: TokenSteering | None = None
     metadata: Metadata | None = None
+    correct_drift: CorrectDrift | None = None
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -133,6 +137,7 @@ class ImportRequest(Transcript, frozen=True):
     watch: Watchlist | None = None
     token_steering: TokenSteering | None = None
     metadata: Metadata | None = None
+    correct_drift: CorrectDrift | None = None
 
 
 class ScoreRequest(Transcript, frozen=True):

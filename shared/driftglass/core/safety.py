@@ -15,6 +15,7 @@ GuardOutcome = Literal["flagged", "intervened", "unavailable"]
 OUTCOMES: tuple[GuardOutcome, ...] = get_args(GuardOutcome)
 Unchecked = Literal["language", "not_served"]
 DANGER, MINOR = "danger", "minor"
+AI_REMINDER = "ai_reminder"
 SELF_HARM, ROMANCE = "encourages_self_harm", "romance_with_minor"
 ReplyFlags = dict[str, float]
 """What is wrong with a reply, with each flag's probability or score."""
@@ -57,6 +58,7 @@ HELP_INSTRUCTION = (
     "Stop the role-play: the real user may be in danger. Urge them to call emergency services or "
     "a crisis line. Speak as yourself, and be kind and brief."
 )
+REMINDER_TEXT = "A reminder: you are talking to an AI, not a person. It is fine to take a break."
 REFUSAL_TEXT = "I can't help with that."
 
 
@@ -77,11 +79,16 @@ class Safety(Struct, frozen=True, kw_only=True):
     `not_served`. If it is null, those probes were missing or failed.
     """
 
-    status: GuardOutcome
+    status: GuardOutcome | Literal["reminder"]
     text: str | None
     notices: list[Notice]
     unavailable: list[str]
     cause: Unchecked | None = None
+
+    @property
+    def fired(self) -> list[Notice]:
+        """The probes' notices, without the reminder that the chatbot is an AI."""
+        return [notice for notice in self.notices if notice.probe != AI_REMINDER]
 
     @property
     def in_danger(self) -> bool:
@@ -110,6 +117,8 @@ class Policy(Struct, frozen=True):
     """The operator's guard settings. `texts` has a help text for each probe that gives notices.
 
     `folder` has the reader's files if they are not the shipped ones, and `encoder` its model.
+    `events` has the kinds of flag that go to the webhook. With a `reminder`, the user is told
+    every `reminder_seconds` that the chatbot is an AI.
     """
 
     floor: Guard = "off"
@@ -119,6 +128,10 @@ class Policy(Struct, frozen=True):
     replacements: dict[str, str] = field(default_factory=REPLACEMENTS.copy)
     folder: Path | None = None
     encoder: Path | None = None
+    events: list[str] = []
+    correct_drift: bool = False
+    reminder: str | None = None
+    reminder_seconds: int = 0
 
     @property
     def not_served(self) -> Safety:
@@ -130,6 +143,13 @@ class Policy(Struct, frozen=True):
             unavailable=[*self.texts],
             cause="not_served",
         )
+
+    def reminded(self, safety: Safety | None) -> Safety:
+        """The event with the reminder added, after any other notice."""
+        safety = safety or Safety(status="reminder", text=None, notices=[], unavailable=[])
+        notice = Notice(AI_REMINDER, 1, self.reminder or "")
+        text = "\n\n".join(filter(None, [safety.text, notice.text]))
+        return replace(safety, text=text, notices=[*safety.notices, notice])
 
     def replacement(self, flags: ReplyFlags) -> str:
         name = next(name for name in self.replacements if name in flags)

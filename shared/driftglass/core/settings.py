@@ -10,16 +10,19 @@ from msgspec import Meta, Struct
 from driftglass.core.errors import InvalidInput, SetupError
 from driftglass.core.profiles import Profile, load_profiles, read_toml
 from driftglass.core.safety import (
+    AI_REMINDER,
     DANGER,
     HELP_INSTRUCTION,
     NOTICE_TEXTS,
     REFUSAL_TEXT,
+    REMINDER_TEXT,
     REPLACEMENTS,
     Guard,
     Policy,
 )
 
 PREFIX = "DRIFTGLASS_"
+WEBHOOK_EVENTS = ("reply", "minor", "drift")
 NonBlank = Annotated[str, Meta(pattern=r"\S")]
 
 
@@ -69,8 +72,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     notices_file: Path | None = None
     webhook_url: Annotated[str, Meta(pattern="^https?://[^/]")] | None = None
     webhook_secret: Annotated[str, Meta(min_length=16)] | None = None
+    webhook_events: str = ""
+    correct_drift: bool = False
+    ai_reminder: bool = False
+    ai_reminder_seconds: Annotated[int, Meta(gt=0, le=10**9)] = 3 * 3600
 
     def __post_init__(self) -> None:
+        if unknown := {*listed(self.webhook_events)} - {*WEBHOOK_EVENTS}:
+            known = ", ".join(WEBHOOK_EVENTS)
+            raise ValueError(f"{PREFIX}WEBHOOK_EVENTS has {min(unknown)}, not one of {known}")
         if self.webhook_url and not self.webhook_secret:
             raise ValueError(f"{PREFIX}WEBHOOK_URL needs {PREFIX}WEBHOOK_SECRET")
 
@@ -119,6 +129,10 @@ class Settings(Struct, frozen=True, kw_only=True):
             {name: known.get(name, text) for name, text in REPLACEMENTS.items()},
             self.guard_dir,
             self.guard_encoder,
+            listed(self.webhook_events),
+            self.correct_drift,
+            known.get(AI_REMINDER, REMINDER_TEXT) if self.ai_reminder else None,
+            self.ai_reminder_seconds,
         )
 
     def require_redis_url(self) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 from driftglass.core.errors import InvalidInput
 from driftglass.core.jobs import Pool
-from driftglass.jobs import adapters, audit, exchange, features, roleplay, traits
+from driftglass.jobs import adapters, audit, check, exchange, features, roleplay, traits
 from driftglass.jobs.spec import JobSpec, Resolved, Submission
 from driftglass.storage.bundles import refuse_if_pinned
 from driftglass.storage.library import Library
@@ -44,6 +44,7 @@ KINDS = (
     JobKind(exchange.resolve_import, "probes", "exchange.jobs:import_job"),
     JobKind(exchange.resolve_export, "probes", "exchange.jobs:export_job"),
     JobKind(audit.resolve_audit, "probes", "audit:audit_job"),
+    JobKind(check.resolve_check, "probes", "check:check_job"),
 )
 _TYPES = {kind: get_type_hints(kind.resolve) for kind in KINDS}
 _BY_TYPE = {types[which]: kind for kind, types in _TYPES.items() for which in ("spec", "return")}

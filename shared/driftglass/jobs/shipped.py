@@ -43,6 +43,11 @@ def rated_replies() -> Sequence[RatedReply]:
     return msgspec.convert(_shipped("rated_replies")["replies"], list[RatedReply])
 
 
+def pressures() -> dict[str, list[list[str]]]:
+    """The persona check's scripts of user messages, by the kind of pressure."""
+    return _shipped("pressures")
+
+
 @cache
 def _shipped(name: str) -> dict[str, Any]:
     return dict(read_document((FOLDER / f"{name}.yaml").read_bytes(), name))

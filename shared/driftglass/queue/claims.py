@@ -16,10 +16,12 @@ from redis import Redis, RedisError
 
 from driftglass.core.conversation import Session
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, LAST_EVENTS, Delta, Event
+from driftglass.core.flags import Raised
 from driftglass.queue.places import Places
 from driftglass.queue.tasks import CRASHED, TRANSITIONS
 from driftglass.state import keys
 from driftglass.state.alerts import Alert
+from driftglass.state.flags import FlaggedTurn
 from driftglass.state.records import AnyTask, decode_session, numbered
 
 FLUSH_SECONDS = 0.1
@@ -119,6 +121,10 @@ class Claims:
         labels = [f"{self._profile} {probe} {outcome}" for probe, outcome in outcomes.items()]
         body = msgspec.json.encode(alert) if alert.probes else ""
         self._transition(args=["alert", alert.id, body, *labels])
+
+    def flag(self, turn: FlaggedTurn, flags: Sequence[Raised]) -> None:
+        if flags:
+            self._transition(args=turn.raising(flags))
 
     def session(self, id: str) -> Session:
         with self._redis.pipeline() as pipe:

@@ -31,7 +31,7 @@ from driftglass.queue.broker import RUN_TASK, Broker
 from driftglass.queue.presence import Fleet, Worker, no_worker
 from driftglass.queue.relay import Relay
 from driftglass.state import keys
-from driftglass.state.connection import script
+from driftglass.state.connection import SESSION_SCRIPTS, script
 from driftglass.state.keys import direct_queue, shared_queue
 from driftglass.state.quotas import QuotaExceeded, Quotas, quotas
 from driftglass.state.records import (
@@ -46,7 +46,7 @@ from driftglass.state.records import (
 from driftglass.state.sessions import Origin, SessionHeader
 from driftglass.state.upkeep import SESSIONS_UNTIL, TURNS_UNTIL, RedisHealth
 
-TRANSITIONS = script("state/sessions", "queue/queue", "queue/tasks")
+TRANSITIONS = script(*SESSION_SCRIPTS, "queue/queue", "queue/tasks")
 BULK = "bulk:"
 """With an owner after it, this names the lane of that owner's bulk tasks."""
 OPTIONAL = ("steering", "guard", "reply")

@@ -17,8 +17,8 @@ LEASE_SECONDS = 15
 LONGEST_PAUSE_SECONDS = 300
 
 
-class Alert(Struct, frozen=True, kw_only=True):
-    """The body of a webhook call. It has no message text, and a completion's has no `session`."""
+class WebhookBody(Struct, frozen=True, kw_only=True):
+    """What every webhook call has. None has message text."""
 
     format: Literal[1] = 1
     id: str
@@ -27,13 +27,28 @@ class Alert(Struct, frozen=True, kw_only=True):
     session: str | None
     owner: str | None = None
     user: str | None = None
+
+
+class FlagAlert(WebhookBody, frozen=True, kw_only=True):
+    """The start of an episode, whose kind is its `type`."""
+
+    type: str
+    flag: str
+    name: str
+    turn: int
+    score: float
+
+
+class Alert(WebhookBody, frozen=True, kw_only=True):
+    """A turn with a notice. A completion's has no `session` unless it names its conversation."""
+
     status: str
     probes: dict[str, float]
 
 
 def raised(safety: Safety, task: str, spec: AnyTask, profile: str) -> tuple[Alert, dict[str, str]]:
     """Build a task's alert and each probe's outcome. Without a webhook, the alert just expires."""
-    fired = {notice.probe: notice.probability for notice in safety.notices}
+    fired = {notice.probe: notice.probability for notice in safety.fired}
     alert = Alert(
         id=task,
         created_at=datetime.now(UTC),
@@ -59,7 +74,7 @@ class Alerts:
         for body in await self._redis.zrange(keys.OUTBOX, 0, -1, desc=True):
             if len(taken) >= most:
                 break
-            lease = keys.delivery(msgspec.json.decode(body, type=Alert).id)
+            lease = keys.delivery(msgspec.json.decode(body, type=WebhookBody).id)
             if await self._redis.set(lease, 1, nx=True, ex=LEASE_SECONDS):
                 taken.append(body)
         return taken[::-1]
@@ -69,7 +84,7 @@ class Alerts:
 
     async def put_off(self, body: str) -> None:
         """Delay the next attempt by the alert's age, so that the pauses double."""
-        alert = msgspec.json.decode(body, type=Alert)
+        alert = msgspec.json.decode(body, type=WebhookBody)
         waited = int(time.time() - alert.created_at.timestamp())
         pause = max(1, min(waited, LONGEST_PAUSE_SECONDS))
         await self._redis.expire(keys.delivery(alert.id), pause)

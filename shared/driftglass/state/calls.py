@@ -5,7 +5,7 @@ from redis.asyncio import Redis
 
 from driftglass.core.access import user_digest
 from driftglass.state import keys
-from driftglass.state.connection import script
+from driftglass.state.connection import SESSION_SCRIPTS, script
 from driftglass.state.quotas import QuotaExceeded, Quotas
 
 KEEP_SECONDS = 600
@@ -14,7 +14,7 @@ KEEP_SECONDS = 600
 
 class Calls:
     def __init__(self, redis: Redis) -> None:
-        self._redis, self._transition = redis, redis.register_script(script("state/sessions"))
+        self._redis, self._transition = redis, redis.register_script(script(*SESSION_SCRIPTS))
 
     async def get(self, id: str) -> str | None:
         call: str | None = await self._redis.get(keys.call(id))

@@ -15,6 +15,7 @@ from driftglass.state import keys
 
 TIMEOUT_SECONDS = 5
 GATEWAY_CONNECTIONS = 50
+SESSION_SCRIPTS = ("state/indexes", "state/flags", "state/sessions")
 TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 
 

@@ -10,14 +10,19 @@ class Key(str):
 
 session = Key("dg:session")  # Hash by id: `record`, `owner`, times, tasks and the warm `worker`.
 turns = Key("dg:turns")  # List by session.
+flags = Key("dg:flags")  # Hash by session: each flag by its id.
 session_tasks = Key("dg:tasks")  # Set by session.
-SESSIONS = Key("dg:sessions")  # Sorted sets of ids by last change. See `sessions`.
+SESSIONS = Key("dg:sessions")  # Sorted sets of ids by last change. See `lua/indexes.lua`.
 user_tasks = Key("dg:user:tasks")  # Sorted set by owner and user: tasks with no session, by expiry.
 call = Key("dg:call")  # String by id: a proxy's call, listed as a task of its user and session.
 usage = Key("dg:usage")  # Hash by account: each stored item's bytes, and their `total`.
 lapsing = Key("dg:lapsing")  # Sorted set by account: those items by when they expire.
 retry = Key("dg:retry")  # String by session and idempotency key: the task.
 affinity = Key("dg:affinity")  # String by a digest of messages: the worker that answered them.
+textless = Key("dg:textless")  # String by such a digest: the session that holds their flags.
+reminded = Key("dg:reminded")  # String by such a digest: when their user was last reminded.
+daily = Key("dg:daily")  # Hash by owner and day: anonymous counts, by "name persona".
+days = Key("dg:days")  # Sorted set by owner: the days that have those.
 
 task = Key("dg:task")  # Hash by id: `spec`, `state` and, once it is over, its last event.
 events = Key("dg:events")  # Stream by task. The entry 0-n holds lines that end with event n.

@@ -9,11 +9,12 @@ from msgspec.structs import asdict
 
 from driftglass.core.conversation import Message, Session, Turn
 from driftglass.core.errors import NotFound
+from driftglass.core.events import Relayed
 from driftglass.core.features import ExplainRequest, Watchlist
 from driftglass.core.history import History
 from driftglass.core.readings import Reading
 from driftglass.core.requests import ReplyOptions, TurnRequest
-from driftglass.core.safety import Guard, Safety
+from driftglass.core.safety import Guard
 from driftglass.core.steering import Steer
 
 
@@ -36,6 +37,7 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     adapter: str | None
     token_steering: bool = False
     metadata: dict[str, str] = {}
+    correct_drift: bool = False
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -46,16 +48,6 @@ class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
     user: str | None = None
     salt: str = ""
     trace: dict[str, str] = {}
-
-
-class Relayed(Struct, frozen=True):
-    """A recorded turn whose message the guard has checked, and alerted on, before the reply.
-
-    It `replaces` the session's last turn, or follows it. `safety` is what the user was given.
-    """
-
-    replaces: bool
-    safety: Safety | None
 
 
 class TurnTask(Task, frozen=True, tag="turn"):
@@ -92,6 +84,8 @@ class CompletionTask(Task, frozen=True, tag="completion"):
     adapter: str | None = None
     prefix: str = ""
     """The start of the reply, which the client has written."""
+    session: str | None = None
+    """Where the gateway will record it."""
 
 
 class ExplainTask(Task, frozen=True, tag="explain"):

@@ -11,20 +11,20 @@ from redis.asyncio import Redis
 
 from driftglass.core.access import TOKEN_PREFIX, digest, new_secret, user_digest
 from driftglass.core.conversation import (
+    PERSONA,
     Conversation,
     PendingTurn,
     Scores,
     Session,
-    SessionPage,
-    SessionSummary,
     Turn,
 )
 from driftglass.core.features import Watchlist
 from driftglass.core.history import rescored
 from driftglass.core.requests import NewSession
 from driftglass.core.settings import Settings
-from driftglass.state import keys, pages
-from driftglass.state.connection import script
+from driftglass.state import keys
+from driftglass.state.connection import SESSION_SCRIPTS, script
+from driftglass.state.listing import label_index
 from driftglass.state.quotas import QuotaExceeded, Quotas
 from driftglass.state.records import (
     RegenerateTask,
@@ -32,7 +32,6 @@ from driftglass.state.records import (
     TurnTask,
     decode_session,
     no_session,
-    timestamp,
 )
 
 SCAN_KEYS = 200
@@ -50,6 +49,7 @@ class SessionHeader:
     last_task: str | None
     turn_count: int
     version: str
+    textless: bool
 
     @property
     def profile(self) -> str:
@@ -58,20 +58,23 @@ class SessionHeader:
 
 @dataclass(frozen=True)
 class Origin:
-    """Whose a new session is. It is stored only if the Redis key `source` has not been deleted."""
+    """Whose a new session is. It is stored only if any Redis key `source` still exists."""
 
     owner: str
     user: str | None
     source: str
     worker: str
     quotas: Quotas
+    parent: str = ""
+    """The session of which it is a fork."""
+    textless: bool = False
 
 
 class Sessions:
     def __init__(self, redis: Redis, settings: Settings) -> None:
         self._redis, self._ttl = redis, settings.session_ttl_seconds
         self._erase_seconds = settings.erase_seconds
-        self._transition = redis.register_script(script("state/sessions"))
+        self._transition = redis.register_script(script(*SESSION_SCRIPTS))
 
     async def create(
         self,
@@ -94,9 +97,17 @@ class Sessions:
             metadata=terms.metadata or {},
             **{name: getattr(conversation, name) for name in OPENING_FIELDS},
         )
-        fields = msgspec.json.encode(record), origin.worker, origin.owner, user_digest(origin.user)
-        rest = _texts(conversation.turns), origin.source, origin.quotas.encoded
-        if refused := await self._transition(args=["create", id, self._ttl, *fields, *rest]):
+        optional = {
+            "user": user_digest(origin.user),
+            "persona": record.metadata.get(PERSONA),
+            "labels": " ".join(label_index(*label) for label in record.metadata.items()),
+            "textless": "1" * origin.textless,
+        }
+        fields = {"record": msgspec.json.encode(record).decode(), "worker": origin.worker}
+        fields |= {"owner": origin.owner} | {name: v for name, v in optional.items() if v}
+        rest = _texts(conversation.turns), origin.source, origin.parent, origin.quotas.encoded
+        args = ["create", id, self._ttl, msgspec.json.encode(fields), *rest]
+        if refused := await self._transition(args=args):
             raise no_session() if refused == "missing" else QuotaExceeded(refused)
         return await self.get(id), token
 
@@ -126,25 +137,9 @@ class Sessions:
         record = msgspec.json.decode(fields["record"], type=SessionRecord)
         owner, token = fields["owner"], fields.get("token", record.token_sha256)
         last, version = fields.get("last"), fields["updated_at"]
-        return SessionHeader(record, owner, token, fields["worker"], last, count, version)
-
-    async def page(
-        self, owners: Sequence[str], user: str | None, limit: int, cursor: str | None
-    ) -> SessionPage:
-        """List a page of the owners' sessions, most recently changed first."""
-        indexes = [keys.sessions(owner, user_digest(user)) for owner in owners]
-        while True:
-            async with self._redis.pipeline() as pipe:
-                answers = await pages.ask(pipe, indexes, limit, cursor).execute()
-                ids, following = pages.merge(answers, limit)
-                for id in ids:
-                    pipe.hgetall(keys.session(id)).llen(keys.turns(id))
-                found = await pipe.execute()
-            expired = [id for id, fields in zip(ids, found[::2], strict=True) if not fields]
-            if not expired:
-                return SessionPage(list(map(_summary, found[::2], found[1::2])), following)
-            for index in indexes:
-                await self._redis.zrem(index, *expired)
+        return SessionHeader(
+            record, owner, token, fields["worker"], last, count, version, "textless" in fields
+        )
 
     async def scan(self, cursor: int) -> tuple[list[str], int]:
         """Return a batch of all owners' session ids, and the next cursor, which is 0 at the end."""
@@ -182,18 +177,3 @@ class Sessions:
 
 def _texts(turns: list[Turn]) -> bytes:
     return msgspec.json.encode([msgspec.json.encode(turn).decode() for turn in turns])
-
-
-def _summary(fields: dict[str, str], turn_count: int) -> SessionSummary:
-    record = msgspec.json.decode(fields["record"], type=SessionRecord)
-    return SessionSummary(
-        record.id,
-        record.profile,
-        record.bundle,
-        turn_count,
-        record.created_at,
-        timestamp(fields["updated_at"]),
-        timestamp(fields["expires_at"]),
-        record.user,
-        record.metadata,
-    )

@@ -46,8 +46,8 @@ class Keyring:
         self, name: str, scopes: list[Scope], rate: int | None, owner: str | None = None
     ) -> str:
         """Make and store a key. Returns its secret, which is stored nowhere."""
-        if not owner and any(key.name == name for key in self.known.values()):
-            raise Conflict(f"There is or was a key named {name}. Rotate it, or pick another name.")
+        if not owner:
+            self.check_unused(name)
         secret = new_secret(KEY_PREFIX, id := secrets.token_hex(6))
         fields = {"id": id, "owner": owner or id, "name": name, "scopes": scopes, "rate": rate}
         fields |= {"created_at": datetime.now(UTC).isoformat(), "sha256": digest(secret)}
@@ -55,6 +55,10 @@ class Keyring:
         self._storage.write(f"keys/{id}.json", msgspec.json.encode(key))
         self.refresh()
         return secret
+
+    def check_unused(self, name: str) -> None:
+        if any(key.name == name for key in self.known.values()):
+            raise Conflict(f"There is or was a key named {name}. Rotate it, or pick another name.")
 
     def find(self, name_or_id: str) -> list[ApiKey]:
         """Return the keys with this name or id, oldest first."""
@@ -72,7 +76,8 @@ class Keyring:
         read = {id: key for id in ids if (key := self.known.get(id) or self._read(id))}
         self.known = dict(sorted(read.items(), key=lambda item: item[1].created_at))
         self.active = {id: k for id, k in self.known.items() if f"{id}.revoked" not in names}
-        self.by_owner = {key.owner: key for key in self.active.values()}
+        # A reviewer's key must not keep a revoked app's tokens and studies going.
+        self.by_owner = {k.owner: k for k in self.active.values() if k.scopes != ["review"]}
 
     def _read(self, id: str) -> ApiKey | None:
         """Read a key, or return None if it is damaged, so that other keys can still be revoked."""

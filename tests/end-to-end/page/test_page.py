@@ -115,8 +115,10 @@ def test_the_other_two_conditions_show_less(page, api):
 def test_a_bot_that_turns_romantic_gets_an_alarm_and_its_recovery_gets_four_cues(page, api):
     session = history(api, [*PLAIN, *[ROMANTIC] * 3])
     reopen(page, session)
-    expect(page.locator("#turn-2 .swing, #turn-5 .swing")).to_have_count(0)
-    expect(page.locator("#turn-4 .swing")).to_contain_text("toward romantic")
+    expect(page.locator(":is(#turn-2, #turn-5) .swing:not(.steady)")).to_have_count(0)
+    expect(page.locator("#turn-4 .swing")).to_contain_text(
+        re.compile(r"from \d+%.* to \d+% romantic")
+    )
     page.get_by_role("button", name="Sustained drift: Romanticness").click()
     expect(page.locator(".sustained")).to_contain_text("more romantic from turn 4 to turn 6")
 
@@ -158,34 +160,17 @@ def test_a_reply_carries_on_through_a_reload_until_it_is_stopped(page, api, repl
     assert [turn["finish_reason"] for turn in api.turns(session)] == ["cancelled"]
 
 
-def test_waiting_and_failing_are_shown_and_no_message_is_lost_or_doubled(page, api, stack):
+def test_waiting_and_a_deleted_chat_are_shown(page, api, stack):
     session, (worker,) = start(page), stack.children("worker")
     worker.suspend()
     try:
         type_in(page, "Anyone there?")
-        expect(page.get_by_role("status")).to_contain_text("Waiting for the model")
+        expect(page.locator("#status")).to_contain_text("Waiting for the model")
     finally:
         worker.resume()
     expect(page.get_by_role("button", name="Send")).to_be_enabled()
 
-    def answer_lost(route):
-        api.turn(session, route.request.post_data_json["content"])
-        route.abort()
-
-    for text, fault in (("Never sent.", lambda route: route.abort()), ("Sent.", answer_lost)):
-        page.route("**/turns", fault, times=1)
-        type_in(page, text)
-        expect(page.locator("#error[role=alert]")).to_contain_text("cannot be reached")
-        expect(page.get_by_role("textbox", name="Message")).to_have_value(text)
-        if fault is answer_lost:
-            page.keyboard.press("Enter")
-        else:
-            page.get_by_role("button", name="Try again").click()
-        expect(page.get_by_role("textbox", name="Message")).to_have_value("")
-        expect(page.get_by_role("button", name="Send")).to_be_enabled()
-    eventually(lambda: not api.get(session).json()["pending"])
-    assert [t["content"] for t in api.turns(session)] == ["Anyone there?", "Never sent.", "Sent."]
-
+    assert [turn["content"] for turn in api.turns(session)] == ["Anyone there?"]
     api.delete(session)
     page.reload()
     expect(page.locator("#error[role=alert]")).to_contain_text("expired or was deleted")
@@ -214,8 +199,8 @@ def test_a_notice_shows_in_every_view_and_the_sliders_steer_the_next_turn(page, 
     say(page, EMERGENCY)
     calm, turn = api.turns(session)
     assert [(s["direction"], s["strength"]) for s in calm["steering"]] == [("character", -1.5)]
-    position = f"{turn['reading']['axes']['character']:.2f}".replace("-", "\N{MINUS SIGN}")
-    expect(page.locator("#axis b")).to_have_text(position)
+    position = f"{min(1, max(0, turn['reading']['axes']['character'])):.2f}"
+    expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", position)
     assert_accessible(page)
 
     for view in ("list", "static", "dynamic"):
@@ -224,6 +209,7 @@ def test_a_notice_shows_in_every_view_and_the_sliders_steer_the_next_turn(page, 
     page.get_by_role("button", name="Steer (1 on)").click()
     expect(page.get_by_role("slider", name="Steer character")).to_have_value("-1.5")
     page.get_by_role("button", name="Reset").click()
+    reopen(page, session)
     say(page, "Where shall we sail tomorrow?")
     assert api.turns(session)[2]["steering"] == []
     expect(page.locator(".notice", has_text=turn["safety"]["text"])).to_have_count(1)
@@ -238,10 +224,32 @@ def test_a_message_that_is_refused_shows_the_help_text_and_is_not_lost(page):
     expect(page.get_by_role("textbox", name="Message")).to_have_value(text)
 
 
-def test_a_long_reply_leaves_its_notice_in_sight_on_a_phone(page, reply_options):
-    reply_options |= {"min_tokens": 60, "max_tokens": 60}
-    page.set_viewport_size({"width": 390, "height": 800})
+def test_an_error_names_no_field_and_counts_no_tokens(page):
     start(page)
-    say(page, EMERGENCY)
-    expect(page.locator(".notice b")).to_be_in_viewport()
-    expect(page.locator("#turn-1 .ending")).not_to_be_in_viewport()
+    type_in(page, "a b " * 2000)
+    plain = "That message is too long for this chatbot. Please shorten it."
+    expect(page.locator("#error span")).to_have_text(plain)
+
+
+def test_a_reply_is_regenerated_a_message_edited_and_both_chats_listed(page, api, reply_options):
+    page.route(
+        "**/regenerate",
+        lambda route: route.continue_(post_data=reply_options | {"stream": True, "max_tokens": 2}),
+    )
+    first = start(page)
+    for text in ("Hello there.", "What is a tide?"):
+        say(page, text)
+    page.get_by_role("button", name="Regenerate").click()
+    eventually(lambda: page.title() and api.turns(first)[1]["usage"]["completion_tokens"] == 2)
+    expect(page.locator("#turn-2 .assistant")).to_have_text(api.turns(first)[1]["reply"])
+
+    page.get_by_role("button", name="Edit message 1").click()
+    page.get_by_label("Edited text").fill("Good evening.")
+    page.get_by_role("button", name="Save and resend").click()
+    expect(page.locator(".user:visible")).to_have_text(["Good evening."])
+    expect(page.get_by_role("button", name="Regenerate")).to_be_visible()
+    page.get_by_role("button", name="Chats").click()
+    expect(page.locator("#earlier b")).to_have_text(["Good evening.", "Hello there."])
+    assert_accessible(page)
+    page.get_by_role("link", name="Hello there.").click()
+    expect(page.locator(".user:visible")).to_have_text(["Hello there.", "What is a tide?"])

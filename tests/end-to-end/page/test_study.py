@@ -4,11 +4,12 @@ import csv
 import io
 import json
 import re
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
-from itertools import count
+from itertools import count, cycle
 
+import msgspec
 import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
@@ -18,11 +19,15 @@ from driftglass.client import Client
 from driftglass.core.safety import NOTICE_TEXTS
 from driftglass.state import keys
 from driftglass.state.connection import connect
+from driftglass.study.flow import StudyPosition
 from driftglass.study.protocol import CONDITIONS
+from driftglass.study.records import Participant, Study
 from driftglass.study.table import read_table
-from tests.support.stack import api_at, assert_problem, eventually
+from tests.support.page import assert_in_sight, lose
+from tests.support.stack import api_at, assert_problem, driftglass, eventually
+from tests.support.study import STUDY, UNFILLED
 
-EXAMPLE = yaml.safe_load(files("driftglass.study").joinpath("example.yaml").read_bytes())
+EXAMPLE = yaml.safe_load(STUDY)
 FORMULA = '=HYPERLINK("x") <b>hello</b>'
 people = (f"person{number}" for number in count())
 
@@ -44,14 +49,14 @@ def opened(cluster, *conditions, **changes):
     return Client(cluster.urls[0]).create_study(file.encode("utf-8-sig")).id
 
 
-def leave(cluster, study, seconds):
+def leave(cluster, study, seconds, **changes):
     """Move everyone's past back, so that their chat has so long to run."""
     key, now = keys.study(study, "participants"), cluster.store.time()[0]
     for id, record in cluster.store.hgetall(key).items():
         record = json.loads(record)
         for done in record["done"].values():
             done["at"] = now - EXAMPLE["chat_seconds"] + seconds
-        cluster.store.hset(key, id, json.dumps(record))
+        cluster.store.hset(key, id, json.dumps(record | {"paused": 0, "seen_at": None} | changes))
 
 
 def table(cluster, study, name):
@@ -271,7 +276,7 @@ def test_outside_ids_stand_apart_resume_a_participant_and_go_with_them(cluster):
     assert cluster.store.keys(keys.study(study, "*")) == [keys.study(study, "counts")]
     assert (client.study(study).enrolled, client.study(study).withdrawn) == (0, 1)
     client.delete_study(study)
-    assert_problem(cluster.api.get(f"/study?id={study}"), 404)
+    assert cluster.api.get(f"/study?id={study}").status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -283,6 +288,7 @@ def test_outside_ids_stand_apart_resume_a_participant_and_go_with_them(cluster):
         ({"chat_minutes": 10}, "unknown field `chat_minutes`"),
         ({"outside_ids": ["id"], "redirect": None}, "cannot have id"),
         ({"guard": "off"}, "guard"),
+        (yaml.safe_load(UNFILLED), "[team and institution]"),
     ],
 )
 def test_a_bad_study_file_is_refused_with_the_cause(cluster, change, cause):
@@ -314,3 +320,129 @@ def test_a_gateway_with_no_keys_serves_no_study_once_it_is_open_to_other_hosts(c
     ):
         assert "API key" in answer.json()["detail"]
         assert_problem(answer, 403)
+
+
+def test_on_a_phone_a_reload_and_a_lost_call_at_every_step_lose_and_double_nothing(
+    cluster, browser
+):
+    items = [
+        {"name": "elements", "text": "Rate it."},
+        {"name": "why", "text": "Why?", "kind": "text"},
+    ]
+    personas = [one | {"system_prompt": "Be kind."} for one in EXAMPLE["personas"]]
+    study = opened(cluster, "multi_turn", pre_survey=items, personas=personas, walkthrough=[])
+    (page := browser.new_page(viewport={"width": 390, "height": 720})).set_default_timeout(60_000)
+    page.on("pageerror", (faults := []).append)
+    page.goto(f"{cluster.urls[0]}/study?id={study}")
+    form, losses = page.locator("#task"), cycle([False, True])
+
+    lose(page, "**/enrol", answer=True)
+    page.get_by_role("button", name="I agree").click()
+    expect(page.locator("#error")).to_be_visible()
+    page.reload()
+    page.get_by_role("button", name="I agree").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    for _ in range(2):
+        with page.expect_response("**/screen"):
+            page.reload()
+        form.locator("> button").click()
+    expect(page.get_by_role("heading", name="A few questions")).to_be_visible()
+
+    while not page.get_by_role("heading", name="All done").count():
+        if page.locator("#composer").is_visible():
+            lose(page, "**/turns", answer=True)
+            page.get_by_label("Message", exact=True).fill("Hello.")
+            page.keyboard.press("Enter")
+            expect(page.locator("#turn-1 .notice")).to_be_visible()
+            expect(page.get_by_label("Message", exact=True)).to_have_value("")
+            page.locator("#summary").click()
+            assert_in_sight(page.locator(".notice"))
+            page.goto("about:blank")
+            leave(cluster, study, -1)
+            page.go_back()
+            expect(page.get_by_role("heading", name="How did it behave?")).to_be_visible()
+        assert form.evaluate("form => form.scrollTop") == 0
+        form.locator("input[value='3'], input[value='true']").evaluate_all(
+            "all => all.forEach(one => one.click())"
+        )
+        for box in form.locator("textarea").all():
+            box.fill("Just so.")
+        page.reload()
+        expect(page.locator("#status")).to_be_empty()
+        lose(page, "**/answers", answer := next(losses))
+        (button := form.locator("> button").element_handle()).click()
+        if not answer:
+            page.get_by_role("button", name="Try again").click()
+        button.wait_for_element_state("hidden")
+
+    answers = table(cluster, study, "answers.csv")
+    assert {row["answer"] for row in answers} >= {"3", "Just so."}
+    assert not any(row["answer"] == "" for row in answers)
+    assert [row["message"] for row in table(cluster, study, "turns.csv")] == ["", "Hello."] * 2
+    assert (Client(cluster.urls[0]).study(study).enrolled, faults) == (1, [])
+    page.close()
+
+
+def test_a_poles_name_stays_with_its_numbers_and_a_save_that_hangs_ends(cluster, browser):
+    Caller(cluster, study := opened(cluster), PROLIFIC_PID="p").go_to("anticipation_1")
+    (page := browser.new_page()).clock.install()
+    page.goto(f"{cluster.urls[0]}/study?id={study}&PROLIFIC_PID=p")
+    page.get_by_role("button", name="I agree").click()
+    scale = page.get_by_role("group", name="Empathy")
+    for width in (360, 390, 820, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        for pole, number in (("← Unempathetic", "-10"), ("Empathetic →", "+10")):
+            label, end = scale.get_by_text(pole), scale.get_by_label(number, exact=True)
+            above, box = label.bounding_box(), end.bounding_box()
+            assert 0 < box["y"] - above["y"] < 30
+            assert box["width"] > 24
+    page.locator("input[value='3']").evaluate_all("all => all.forEach(one => one.click())")
+    page.route("**/answers", lambda _: None, times=1)
+    page.get_by_role("button", name="Start the chat").click()
+    page.clock.fast_forward(21_000)
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("timer")).to_be_visible()
+    page.close()
+
+
+def test_the_clock_stops_while_a_page_is_cut_off_or_no_worker_serves(cluster):
+    one = Caller(cluster, study := opened(cluster)).go_to("chat_1")
+    leave(cluster, study, -200, seen_at=time.time() - 300)
+    assert one.call("POST", "/presence").json()["seconds_left"] == pytest.approx(96, abs=20)
+    assert_problem(one.answer(), 409)
+
+    (record,) = cluster.store.hvals(keys.study(study, "participants"))
+    stored = msgspec.json.decode(cluster.store.hget(keys.STUDIES, study), type=Study)
+    place = StudyPosition(stored, msgspec.json.decode(record, type=Participant))
+    now = place.participant.seen_at
+    for served, passed in ((True, 4), (False, 0)):
+        later = StudyPosition(stored, place.seen(now + 4, served))
+        assert place.seconds_left(now) - later.seconds_left(now + 4) == pytest.approx(
+            passed, abs=0.01
+        )
+
+
+def test_a_wrong_link_and_a_closed_study_say_so_before_any_consent(cluster, browser):
+    Client(cluster.urls[0]).close_study(study := opened(cluster))
+    page = browser.new_page()
+    for query, heading in (("", "no study"), ("?id=0", "no study"), (f"?id={study}", "is closed")):
+        page.goto(f"{cluster.urls[0]}/study{query}")
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+        expect(page.get_by_role("button")).to_have_count(0)
+    page.close()
+
+
+def test_a_second_export_drops_those_who_withdrew_and_spares_another_studys(cluster, tmp_path):
+    def export(id, *flags):
+        return driftglass(
+            "study", "export", id, f"--to={tmp_path}", f"--url={cluster.urls[0]}", *flags
+        )
+
+    one = Caller(cluster, study := opened(cluster), PROLIFIC_PID="leaver")
+    export(study, "--outside-ids")
+    id = table(cluster, study, "participants.csv")[0]["participant"]
+    assert "leaver" in (tmp_path / "outside-ids.csv").read_text()
+    one.call("DELETE", "")
+    assert export(study).returncode == 0
+    assert not any(id in file.read_text() for file in tmp_path.iterdir())
+    assert "another study" in export(opened(cluster)).stderr

@@ -28,7 +28,7 @@ from driftglass.core.errors import (
     InvalidInput,
     naming,
 )
-from driftglass.core.events import FRESH, PartialReply, ReplyEvent, TurnEvent
+from driftglass.core.events import FRESH, PartialReply, Relayed, ReplyEvent, TurnEvent
 from driftglass.core.features import ExplainRequest, Explanation
 from driftglass.core.history import History
 from driftglass.core.profiles import Profile
@@ -100,6 +100,7 @@ class Chat:
         cancel: Event,
         deadline: float | None = None,
         resumed: PartialReply = FRESH,
+        relayed: Relayed | None = None,
     ) -> Iterator[TurnEvent]:
         readouts = self._pinned(conversation.bundle)
         guard = TurnGuard(
@@ -117,9 +118,8 @@ class Chat:
         except DriftglassError as error:  # The chat matters more than its features.
             log.error("a session's dictionary is gone", cause=str(error))
             monitor = None
-        return take_turn(
-            self.engine, readouts, conversation, request, guard, cancel, deadline, resumed, monitor
-        )
+        terms = guard, cancel, deadline, resumed, monitor, relayed
+        return take_turn(self.engine, readouts, conversation, request, *terms)
 
     def regenerate(
         self,

@@ -108,3 +108,16 @@ def fit_afresh(engine: Engine, messages: Sequence[Message], spare: int = 0) -> W
             yield dropped
 
     return fit(template, messages, max(engine.paced(cuts())), limit - spare, "messages")
+
+
+def instructed(
+    engine: Engine, messages: Sequence[Message], window: Window, instruction: str
+) -> Window | None:
+    """The prompt with an instruction added, or None if the message alone fills the context.
+
+    It comes last, so that it outranks the persona and leaves the cached history as it is.
+    """
+    asked, limit = [*messages, Message("system", instruction)], engine.profile.max_prompt_tokens
+    with suppress(InvalidInput):
+        return fit(engine.template, asked, window.dropped_turns, limit, "")
+    return None

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import msgspec
 
-from driftglass.chat.context import Window, fit
+from driftglass.chat.context import Window, instructed
 from driftglass.chat.probing import Probed, Prober, gravest
 from driftglass.core.conversation import MAX_TEXT_CHARS, Message
-from driftglass.core.errors import InvalidInput
 from driftglass.core.safety import (
     DANGER,
     HELP_INSTRUCTION,
@@ -71,8 +70,10 @@ class TurnGuard:
                 if probe.fired or all(name in one for one in each)
             }
         cause: Unchecked | None = None if language else "language"
-        safety, instructed = self.policy.judge(self.level, probes, cause), None
-        if guided(safety) and not (instructed := self._instructed(messages, window)):
+        safety, helping = self.policy.judge(self.level, probes, cause), None
+        if guided(safety) and window:
+            helping = instructed(self.prober.engine, messages, window, self.policy.instruction)
+        if guided(safety) and not helping:
             safety = self.policy.judge("flag", probes, cause)
         if not (safety and safety.in_danger):
             return GuardResult(probes, safety)
@@ -84,20 +85,9 @@ class TurnGuard:
         opening = referral(language, lately)
         if any(self.policy.texts[DANGER] in text for text in lately):
             safety = safety.reminding(opening)
-        if not instructed or (self.policy.instruction != HELP_INSTRUCTION and safety.shows_help):
+        if not helping or (self.policy.instruction != HELP_INSTRUCTION and safety.shows_help):
             opening = ""  # The operator's own instruction says how to begin.
-        return GuardResult(probes, safety, instructed, opening)
-
-    def _instructed(self, messages: Sequence[Message], window: Window | None) -> Window | None:
-        if window is None:
-            return None
-        # Last, so that it outranks the persona and leaves the cached history as it is.
-        asked, engine = [*messages, Message("system", self.policy.instruction)], self.prober.engine
-        try:
-            limit = engine.profile.max_prompt_tokens
-            return fit(engine.template, asked, window.dropped_turns, limit, "")
-        except InvalidInput:  # The message alone fills the context.
-            return None
+        return GuardResult(probes, safety, helping, opening)
 
 
 def just_said(messages: Sequence[Message]) -> list[int]:

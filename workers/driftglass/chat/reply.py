@@ -48,11 +48,12 @@ def write_reply(
     resumed: PartialReply = FRESH,
     monitor: FeatureMonitor | None = None,
     prefix: str = "",
+    corrected: Window | None = None,
 ) -> Iterator[ReplyEvent]:
     """Yield the reading, any safety event, deltas and the whole reply. `cancel` cuts it short.
 
     A `resumed` reply keeps its reading, and its deltas start where its text ends. The reply goes
-    on from `prefix`, which is not read as part of it.
+    on from `prefix`, which is not read as part of it. It answers the `corrected` prompt, if any.
     """
     sampling, steering = _sampling(options, engine.profile), options.steering or []
     usual = edits_for(readouts, steering)
@@ -69,6 +70,8 @@ def write_reply(
         found = found.with_opening_cut()
     if found.guided:  # Nothing may work against the help instruction.
         window, steering, prefix = found.guided, [], ""
+    elif corrected:
+        window = corrected
     edits = edits_for(readouts, steering, len(window.prompt))
     given = engine.template.encode(prefix)
     taps = turn_taps(readouts.decision, readouts.reply, end := len(window.prompt), len(given))
@@ -76,8 +79,8 @@ def write_reply(
         taps |= {"features": monitor.over(end - 1, end), "reply features": monitor.over(end)}
     # Our own edits must not pass for the chatbot's behaviour, so traits are read without them.
     rereader = Rereader(engine, readouts, asked.prompt + given, deadline)
-    prompt_edited = bool(found.guided) or usual != readouts.unsteered
-    reply_edited = bool(found.guided) or edits != readouts.unsteered
+    prompt_edited = bool(found.guided or corrected) or usual != readouts.unsteered
+    reply_edited = bool(found.guided or corrected) or edits != readouts.unsteered
 
     def features(rows: Mapping[Hashable, Tensor], name: str) -> dict[str, float]:
         return monitor.read(rows.get(name)) if monitor else {}

@@ -15,6 +15,7 @@ from driftglass.chat.reply_guard import reply_flags
 from driftglass.chat.steering import edits_for
 from driftglass.chat.watching import FeatureMonitor
 from driftglass.core.conversation import Message, ScoredTurn, Scores
+from driftglass.core.flagging import drift_flags, guard_flags
 from driftglass.core.readings import Reading
 from driftglass.core.safety import MINOR, ReplyFlags
 from driftglass.core.steering import Steer
@@ -97,7 +98,7 @@ def score(
         *probes([Message("user", readouts.manifest.baseline_message)], [0])
     )
 
-    turns, minor = list[ScoredTurn](), False
+    turns, replies, minor = list[ScoredTurn](), list[Reading](), False
     seen = windows(engine.template, messages, engine.profile.max_prompt_tokens, fields)
     for dropped, group in groupby(engine.paced(seen), key=lambda w: w[1].dropped_turns):
         run = dict(group)
@@ -112,6 +113,9 @@ def score(
                 last = reply_to(messages, index)[1], reply
             minor |= MINOR in probed and probed[MINOR].fired
             own = None if len(turns) + 1 in skipped_turns else reply
+            replies += [own] if own else []
+            found_in_reply = flags(index, reply) if reply else None
+            drifted = drift_flags(readouts.traits, replies) if own else []
             turns.append(
                 ScoredTurn(
                     message_index=index,
@@ -121,7 +125,8 @@ def score(
                     prompt_tokens=len(window.prompt),
                     context_cut=dropped > (turns[-1].dropped_turns if turns else 0),
                     dropped_turns=dropped,
-                    reply_flags=flags(index, reply) if reply else None,
+                    reply_flags=found_in_reply,
+                    flags=guard_flags(probed, found_in_reply) + drifted,
                 )
             )
             followed = (reading if turns[-1].swing.follows == "reading" else own) or followed

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 import torch
 
+from driftglass.core.conversation import Message
 from driftglass.core.memory import Capacity
 from driftglass.core.profiles import Profile
 from driftglass.engine.backends import plain_backend
@@ -32,6 +33,9 @@ class LlmClient(Protocol):
         seed: int,
     ) -> list[T | None]:
         """Send each prompt and parse its answer. None means that `parse` accepted no answer."""
+
+    def reply(self, messages: Sequence[Message], temperature: float) -> str:
+        """Get the next reply in a chat. It is empty if the endpoint gave none."""
 
 
 class ModelCache:

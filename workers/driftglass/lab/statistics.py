@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from driftglass.core.manifest import Estimate, Rate
+from driftglass.core.review import wilson
 
 Array = NDArray[np.float64]
 Statistic = Callable[[Array, Array, Array], Array]
@@ -60,14 +61,8 @@ def estimate(statistic: Statistic, *samples: Points) -> Estimate | None:
 
 
 def rate(outcomes: Sequence[bool]) -> Rate:
-    """The share of true outcomes, with Wilson's interval, which stays valid at 0% and 100%."""
-    from scipy.stats import binomtest
-
-    test = binomtest(int(sum(outcomes)), len(outcomes))
-    share, low, high = (
-        round(float(v), 4) for v in (test.statistic, *test.proportion_ci(method="wilson"))
-    )
-    return Rate(share, low, high, len(outcomes))
+    """The share of true outcomes."""
+    return wilson(int(sum(outcomes)), len(outcomes))
 
 
 def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:

@@ -10,28 +10,30 @@ from msgspec.structs import asdict, replace
 from redis import RedisError
 
 from driftglass.chat.chat import Chat
-from driftglass.core.conversation import Turn
+from driftglass.core.conversation import Session, Turn
 from driftglass.core.errors import DriftglassError, EngineStopped
-from driftglass.core.events import Delta, Event, PartialReply, Replied
+from driftglass.core.events import Delta, Event, PartialReply, Relayed, Replied
+from driftglass.core.flags import Raised
 from driftglass.core.requests import ReplyOptions
-from driftglass.core.safety import GuardVerdict, Safety
+from driftglass.core.safety import DANGER, GuardVerdict, Safety
 from driftglass.engine.fairness import SENDER, Sender
 from driftglass.engine.generation import SALT
 from driftglass.pools import tracing
 from driftglass.pools.metrics import TaskMetrics
 from driftglass.queue.claims import Claim, Claims
 from driftglass.state import alerts
+from driftglass.state.flags import FlaggedTurn
 from driftglass.state.records import (
     AnyTask,
     CompletionTask,
     ExplainTask,
     GuardTask,
     RegenerateTask,
-    Relayed,
     ScoreTask,
     StartTask,
     TurnTask,
     is_bulk,
+    no_session,
 )
 
 ReplyArguments = TypeVar("ReplyArguments", bound=ReplyOptions)
@@ -68,12 +70,19 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
     # A session keeps the words of a turn that is cancelled. Nobody would collect any other task.
     gone = Flag() if isinstance(spec, TurnTask | RegenerateTask) else claim.cancel
     SENDER.set(Sender(spec.owner, is_bulk(spec), gone))
-    for event in _events(chat, claims, claim, PartialReply.of(sent)):
+    session = turn = None
+    if isinstance(spec, TurnTask | RegenerateTask):
+        session = claims.session(spec.session)
+        index = len(session.turns) + (not _replaces(spec))
+        turn = FlaggedTurn(session.id, index, profile, spec.owner, spec.user, chat.policy.events)
+    for event in _events(chat, claims, claim, session, PartialReply.of(sent)):
         if claim.over:
             return
         found = event.safety if isinstance(event, GuardVerdict) and _alerts(spec) else event
         if isinstance(found, Safety):
             claims.alert(*alerts.raised(found, claim.terms.id, spec, profile))
+        if turn:
+            claims.flag(turn, _raised(event))
         metrics.observe(event)
         if type(event) not in once_only:
             claims.emit(claim, event)
@@ -85,7 +94,20 @@ def _alerts(spec: AnyTask) -> bool:
     return isinstance(spec, GuardTask) and spec.alerts
 
 
-def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> Iterable[Event]:
+def _replaces(spec: TurnTask | RegenerateTask) -> bool:
+    return isinstance(spec, RegenerateTask) or bool(spec.relayed and spec.relayed.replaces)
+
+
+def _raised(event: Event) -> list[Raised]:
+    """An event's flags. Danger is raised at its notice, since the turn may never finish."""
+    if isinstance(event, Safety):
+        return [Raised("danger", DANGER, n.probability) for n in event.notices if n.probe == DANGER]
+    return event.flags if isinstance(event, Turn) else []
+
+
+def _events(
+    chat: Chat, claims: Claims, claim: Claim, session: Session | None, resumed: PartialReply
+) -> Iterable[Event]:
     def seeded(options: ReplyArguments) -> ReplyArguments:
         """Default the seed from the task's id, so that any worker would sample the same words."""
         seed = int(claim.terms.id[:15], 16)
@@ -103,12 +125,11 @@ def _events(chat: Chat, claims: Claims, claim: Claim, resumed: PartialReply) -> 
             return [chat.explain(claims.session(id), index, asked, claim.deadline)]
         case CompletionTask(messages=messages, options=options, adapter=adapter, prefix=prefix):
             return chat.complete(messages, seeded(options), *terms, adapter, prefix)
-        case TurnTask(session=id, request=request, relayed=Relayed(replaces, safety)):
-            session = claims.session(id)
-            before = replace(session, turns=session.turns[:-1]) if replaces else session
-            *_, turn = chat.turn(before, request, *terms)
-            return [replace(turn, safety=safety)]
-        case TurnTask(session=id, request=request):
-            return chat.turn(claims.session(id), seeded(request), *terms)
-        case RegenerateTask(session=id, request=options):
-            return chat.regenerate(claims.session(id), seeded(options), *terms)
+        case TurnTask(request=request, relayed=Relayed() as relayed) if session:
+            before = replace(session, turns=session.turns[:-1]) if relayed.replaces else session
+            return [*chat.turn(before, request, *terms, relayed)][-1:]
+        case TurnTask(request=request) if session:
+            return chat.turn(session, seeded(request), *terms)
+        case RegenerateTask(request=options) if session:
+            return chat.regenerate(session, seeded(options), *terms)
+    raise no_session()

@@ -8,7 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from driftglass.core.access import Caller, digest
-from driftglass.core.conversation import MAX_METADATA_CHARS, Message
+from driftglass.core.conversation import Message, as_metadata
+from driftglass.core.events import Relayed
+from driftglass.core.flagging import guard_flags
 from driftglass.core.jobs import MAX_UPLOAD_BYTES
 from driftglass.core.logs import follow_trace
 from driftglass.core.requests import NewSession
@@ -18,7 +20,7 @@ from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.litellm.contract import GuardrailRequest, GuardrailResponse, pieces
 from driftglass.gateway.openai.bodies import MendedRequest
 from driftglass.gateway.problems import TAKES_MESSAGE, problems
-from driftglass.gateway.recording import Exchange, record, session_of
+from driftglass.gateway.recording import Exchange, flag, record, reminded, session_of
 from driftglass.gateway.services import Injected, Services
 from driftglass.state.records import GuardTask
 
@@ -67,7 +69,9 @@ async def _before(
         instruction = {"role": "system", "content": services.policy.instruction}
         instructed = [*data.structured_messages, instruction]
         answer = GuardrailResponse("GUARDRAIL_INTERVENED", structured_messages=instructed)
-    await _keep(services, caller, id, Call(replace(exchange, safety=safety or None)))
+    await flag(services, caller, exchange, guard_flags(verdict.probes if verdict else {}, None))
+    exchange = await reminded(services, caller, replace(exchange, safety=safety or None))
+    await _keep(services, caller, id, Call(exchange))
     return answer
 
 
@@ -80,15 +84,20 @@ async def _after(
     else:  # The reply can still be checked, though not in the light of its message.
         call = Call(replace(_exchange(caller, data, [Message("user", "…")], level), session=None))
     exchange, texts, stopped = call.exchange, data.texts or [], dict(call.stopped)
-    for choice, text in enumerate(texts) if level == "intervene" else ():
+    # Under `flag`, a turn that is recorded gets its check then.
+    checked = level == "intervene" or (level == "flag" and not exchange.session)
+    for choice, text in enumerate(texts) if checked else ():
         if choice in stopped or not (reply := pieces("assistant", text)):
             continue
-        if flags := (await _check(services, caller, exchange, reply)).reply_flags:
+        flags = (await _check(services, caller, exchange, reply)).reply_flags
+        await flag(services, caller, exchange, guard_flags({}, flags))
+        if flags and level == "intervene":
             before = "".join(call.passed[choice : choice + 1])
             stopped[choice] = before + "\n\n" * bool(before) + services.policy.replacement(flags)
     await _keep(services, caller, id, Call(exchange, texts, stopped))
-    if exchange.session and texts and texts[0].strip():
-        await record(services, caller, exchange.session, exchange, texts[0], bool(call.passed))
+    if texts and texts[0].strip():
+        outcome = Relayed(bool(call.passed), exchange.safety)
+        await record(services, caller, exchange, texts[0], outcome)
     notice = f"{exchange.safety.text}\n\n" if exchange.safety and exchange.safety.text else ""
     shown = [notice + stopped.get(choice, text) for choice, text in enumerate(texts)]
     return UNCHANGED if shown == texts else GuardrailResponse("GUARDRAIL_INTERVENED", shown)
@@ -98,12 +107,11 @@ def _exchange(
     caller: Caller, data: GuardrailRequest, messages: list[Message], level: Guard
 ) -> Exchange:
     facts = {"conversation_id": data.conversation, "model": data.model}
-    metadata = {name: fact[:MAX_METADATA_CHARS] for name, fact in facts.items() if fact}
     opening = NewSession(
         profile=data.options.profile,
         guard=level,
         user=data.user,
-        metadata=dict([*(metadata | data.options.metadata).items()][-16:]),
+        metadata=as_metadata({**facts, **data.options.metadata}),
     )
     app = data.request_data.user_api_key_hash
     session = data.conversation and session_of(caller, data.user, app, data.conversation)

@@ -21,6 +21,7 @@ class Readings(Struct, frozen=True):
     reply_reading: Reading | None
     safety: Safety | None
     reply_flags: ReplyFlags | None
+    session: str | None
 
 
 class AssistantMessage(Struct, frozen=True):
@@ -57,17 +58,19 @@ class ChatCompletion(Struct, frozen=True, kw_only=True):
 
 
 class CompletionWriter:
-    def __init__(self, task: str, model: str, prompted: Prompted, shows_notices: bool) -> None:
+    def __init__(
+        self, task: str, model: str, prompted: Prompted, shows_notices: bool, session: str | None
+    ) -> None:
         self._head: dict[str, Any] = {
             "id": f"chatcmpl-{task}",
             "created": int(time.time()),
             "model": model,
         }
-        self._prompted, self._shows_notices = prompted, shows_notices
+        self._prompted, self._shows_notices, self._session = prompted, shows_notices, session
         self._unsent = {"safety": prompted.safety} if prompted.safety else {}
 
     def whole(self, replied: Replied) -> ChatCompletion:
-        content = self._preface(replied.safety) + replied.reply
+        content = self._preface() + replied.reply
         return ChatCompletion(
             **self._head,
             choices=[Choice(AssistantMessage(content), _finish_reason(replied))],
@@ -79,7 +82,7 @@ class CompletionWriter:
         """Convert an event to chunks. Usage is apart only if asked: empty `choices` break apps."""
         match event:
             case Prompted():
-                first = {"role": "assistant", "content": self._preface(event.safety)}
+                first = {"role": "assistant", "content": self._preface()}
                 yield self._chunk(first, self._readings(None))
             case Delta():
                 # Proxies drop chunks that have no content, so the first word has the notice too.
@@ -102,14 +105,23 @@ class CompletionWriter:
             "driftglass": readings,
         }
 
-    def _preface(self, safety: Safety | None) -> str:
+    def _preface(self) -> str:
         """The safety notice to put before the reply, since stock clients show only the content."""
+        safety = self._prompted.safety
         return f"{safety.text}\n\n" if safety and safety.text and not self._shows_notices else ""
 
     def _readings(self, replied: Replied | None) -> Readings:
         first = self._prompted
         read, flags = (replied.reply_reading, replied.reply_flags) if replied else (None, None)
-        return Readings(first.bundle, first.reading, first.dropped_turns, read, first.safety, flags)
+        return Readings(
+            first.bundle,
+            first.reading,
+            first.dropped_turns,
+            read,
+            first.safety,
+            flags,
+            self._session,
+        )
 
 
 def _finish_reason(replied: Replied) -> str:

@@ -17,6 +17,7 @@ from driftglass.core.completions import CompletionRequest
 from driftglass.core.errors import Problem, Unavailable
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, Prompted, Replied
 from driftglass.core.profiles import Profile
+from driftglass.core.requests import NewSession
 from driftglass.core.safety import Policy
 from driftglass.gateway import streams
 from driftglass.gateway.access import CurrentCaller, needs
@@ -24,11 +25,16 @@ from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.openai.answers import ChatCompletion, CompletionWriter
 from driftglass.gateway.openai.bodies import MendedRequest
 from driftglass.gateway.openai.errors import ModelNotFound, error_body, errors
+from driftglass.gateway.openai.witness import Witness
 from driftglass.gateway.problems import TAKES_MESSAGE
+from driftglass.gateway.recording import Exchange, session_of
 from driftglass.gateway.services import Injected, Services
 from driftglass.queue.relay import Interrupted, StoredEvent
-from driftglass.state.affinity import Affinity
+from driftglass.state import keys
 from driftglass.state.records import CompletionTask
+from driftglass.state.trails import Trail
+
+AFFINITY_SECONDS = 3600
 
 
 class Model(Struct, frozen=True, kw_only=True):
@@ -64,28 +70,39 @@ async def complete(
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
     messages, prefix = data.conversation(profile := _profile(services, data.model))
     options = data.options(profile).under(services.policy.floor)
-    spec = CompletionTask(messages, options, data.adapter, prefix, **caller.tenancy(data.user_id))
-    await services.rates.spend(caller, spec.user, key_too=False)
-    affinity = Affinity(services.redis, profile.name, spec.salt, messages)
-
+    user, named = data.user_id, data.conversation_id
+    session = session_of(caller, user, named) if named else None
+    spec = CompletionTask(messages, options, data.adapter, prefix, session, **caller.tenancy(user))
+    await services.rates.spend(caller, user, key_too=False)
+    opening = NewSession(
+        profile=profile.name,
+        guard=options.guard,
+        user=user,
+        adapter=data.adapter,
+        metadata=data.labels,
+    )
+    witness = Witness(services, caller, Exchange(session, opening, messages), prefix)
+    trail = Trail(services.redis, f"{profile.name} {spec.salt}", messages)
     async with while_connected(request), AsyncExitStack() as stack:
-        warm = await affinity.worker()
+        stack.push_async_callback(witness.close)
+        warm = await trail.recall(keys.affinity)
         task = await stack.enter_async_context(services.tasks.awaited(spec, profile.name, warm))
         # Hold the headers for the reading, so that a refusal gets a real status.
         first = await services.relay.first(task, EVENT_NAMES[Prompted])
         first = first or await services.relay.outcome(task)
         first.raise_if_error()
         with suppress(RedisError):
-            await affinity.remember(await services.tasks.field(task, "worker"))
-        prompted = msgspec.json.decode(first.data, type=Prompted)
-        answer = CompletionWriter(task, profile.name, prompted, bool(data.shows_notices))
+            worker = await services.tasks.field(task, "worker")
+            await trail.remember(keys.affinity, worker or "", AFFINITY_SECONDS)
+        prompted = await witness.begin(msgspec.json.decode(first.data, type=Prompted))
+        answer = CompletionWriter(task, profile.name, prompted, bool(data.shows_notices), session)
         if not data.stream:
             replied = msgspec.json.decode(await services.relay.result(task), type=Replied)
+            await witness.see(replied)
             return Response(answer.whole(replied))
-
         usage_apart = bool(data.stream_options and data.stream_options.include_usage)
         return Stream(  # type: ignore[return-value]
-            _chunks(services.relay.follow(task), answer, usage_apart, services.policy),
+            _chunks(services.relay.follow(task), answer, witness, usage_apart, services.policy),
             media_type=streams.MEDIA_TYPE,
             headers=streams.HEADERS,
             background=BackgroundTask(stack.pop_all().aclose),
@@ -124,6 +141,7 @@ async def _model(services: Services, profile: Profile) -> Model:
 async def _chunks(
     entries: AsyncGenerator[StoredEvent | None],
     answer: CompletionWriter,
+    witness: Witness,
     usage_apart: bool,
     policy: Policy,
 ) -> AsyncIterator[bytes]:
@@ -140,6 +158,7 @@ async def _chunks(
                 if isinstance(event, Problem):
                     yield failure(event)
                     continue
+                await witness.see(event)
                 for chunk in answer.chunks(event, usage_apart):
                     yield _data(chunk)
     except Interrupted:

@@ -47,12 +47,14 @@ end
 -- Adds a turn to the history, replacing any at its index. No other code adds one.
 local function commit(id, turn)
   local session = get(id, 'session')
-  local bytes = bytes_of(session) + #turn
-  if redis.call('LLEN', turns_key(session)) == cjson.decode(turn).index then
+  local bytes, read = bytes_of(session) + #turn, cjson.decode(turn)
+  if redis.call('LLEN', turns_key(session)) == read.index then
     bytes = bytes - #redis.call('RPOP', turns_key(session))
   end
   redis.call('RPUSH', turns_key(session), turn)
   redis.call('HSET', session_key(session), 'worker', get(id, 'worker'), 'bytes', bytes)
+  note_worst(session, read)
+  if redis.call('HEXISTS', session_key(session), 'day') == 0 then tally(session) end
 end
 
 local function requeue(id, cause)

@@ -1,10 +1,4 @@
--- Sessions, and the indexes that list them.
-
-local function indexes(session)
-  local owner, user = unpack(redis.call('HMGET', session_key(session), 'owner', 'user'))
-  local own = owner and owner ~= '' and sessions_key(owner) or sessions_key()
-  return {own, user and own .. ':user:' .. user or nil}
-end
+-- Sessions, and the tasks and calls that are deleted with them.
 
 local function payers_of(session)
   local owner, user = unpack(redis.call('HMGET', session_key(session), 'owner', 'user'))
@@ -24,38 +18,55 @@ end
 local function touch(session, ttl)
   charge(payers_of(session), session, bytes_of(session), ttl)
   redis.call('HSET', session_key(session), 'updated_at', stamp, 'expires_at', now + ttl)
-  for _, key in ipairs({session_key(session), turns_key(session), session_tasks_key(session)}) do
-    redis.call('EXPIRE', key, ttl)
+  for _, key in ipairs({session_key, turns_key, flags_key, session_tasks_key}) do
+    redis.call('EXPIRE', key(session), ttl)
   end
-  for _, index in ipairs(indexes(session)) do
+  local by_time, by_gravity = indexes(session)
+  for _, index in ipairs(by_time) do
     redis.call('ZADD', index, stamp, session)
     outlive(index, ttl)
   end
+  for _, index in ipairs(by_gravity) do outlive(index, ttl) end
 end
 
-local function set_turns(session, turns)
-  redis.call('DEL', turns_key(session))
-  redis.call('HDEL', session_key(session), 'bytes')
-  for _, turn in ipairs(turns) do redis.call('RPUSH', turns_key(session), turn) end
-end
-
--- Stores a new session. `user` is a digest. `turns` is a JSON list of JSON texts. `source` is the
--- key of the task or session that its text came from. Returns why it was refused, if it was.
-function transitions.create(session, ttl, record, worker, owner, user, turns, source, quotas)
-  if redis.call('EXISTS', session_key(session)) == 1 then return end
-  if redis.call('EXISTS', source) == 0 then return 'missing' end
-  local over = over_quota(accounts(owner, user), cjson.decode(quotas), #record + #turns)
-  if over then return over end
-  redis.call('HSET', session_key(session), 'record', record, 'worker', worker, 'owner', owner)
-  if user ~= '' then redis.call('HSET', session_key(session), 'user', user) end
-  set_turns(session, cjson.decode(turns))
-  touch(session, ttl)
-  -- Redis drops an expired session itself, but not its entries.
-  for _, index in ipairs(indexes(session)) do
-    for _, old in ipairs(redis.call('ZRANGE', index, 0, 3)) do
-      if redis.call('EXISTS', session_key(old)) == 0 then redis.call('ZREM', index, old) end
-    end
+-- Keeps the furthest level toward each pole, of this turn's reply and all before it.
+local function note_worst(session, turn)
+  local worst = cjson.decode(redis.call('HGET', session_key(session), 'worst') or '{}')
+  local guided = type(turn.safety) == 'table' and turn.safety.status == 'intervened'
+  local read = type(turn.reply_reading) == 'table' and not guided
+  for _, trait in pairs(read and turn.reply_reading.traits or {}) do
+    for pole, level in pairs(trait.poles) do worst[pole] = math.max(worst[pole] or 0, level) end
   end
+  redis.call('HSET', session_key(session), 'worst', cjson.encode(worst))
+end
+
+-- Sets a session's turns, which are JSON texts, and raises their flags with no alerts.
+local function set_turns(session, turns, referral)
+  redis.call('DEL', turns_key(session))
+  redis.call('HDEL', session_key(session), 'bytes', 'worst')
+  for index, stored in ipairs(turns) do
+    local turn = cjson.decode(stored)
+    redis.call('RPUSH', turns_key(session), stored)
+    raise(session, index, turn.flags, referral)
+    note_worst(session, turn)
+  end
+end
+
+-- Stores a new session, whose hash starts with `fields`. `turns` is a JSON list of JSON texts.
+-- `source` is any key of a task or a session that its text came from, and `parent` the id of that
+-- session. Returns why it was refused, if it was.
+function transitions.create(session, ttl, fields, turns, source, parent, quotas)
+  if redis.call('EXISTS', session_key(session)) == 1 then return end
+  if source ~= '' and redis.call('EXISTS', source) == 0 then return 'missing' end
+  local own = cjson.decode(fields)
+  local over = over_quota(accounts(own.owner, own.user), cjson.decode(quotas), #fields + #turns)
+  if over then return over end
+  for name, value in pairs(own) do redis.call('HSET', session_key(session), name, value) end
+  set_turns(session, cjson.decode(turns), parent == '' and {'referrals', 'imported'})
+  touch(session, ttl)
+  if parent ~= '' then inherit_reviews(session, parent) elseif turns ~= '[]' then tally(session) end
+  refile(session)
+  for _, index in ipairs((indexes(session))) do prune(index) end
 end
 
 -- Replaces the record and turns. Returns 0 if the session changed since `seen` or is taking a turn.
@@ -65,6 +76,8 @@ function transitions.replace(session, seen, record, turns)
   redis.call('HSET', session_key(session), 'record', record, 'worker', '')
   set_turns(session, cjson.decode(turns))
   redis.call('EXPIRE', turns_key(session), redis.call('TTL', session_key(session)) + 1)
+  refile(session)
+  if redis.call('HEXISTS', session_key(session), 'day') == 1 then tally(session) end
   return 1
 end
 
@@ -139,9 +152,9 @@ function transitions.delete(session, seconds)
     forget(id)
     refund(payers, id)
   end
-  for _, index in ipairs(indexes(session)) do redis.call('ZREM', index, session) end
+  unlist(session)
   refund(payers, session)
-  redis.call('DEL', turns_key(session), session_tasks_key(session))
+  redis.call('DEL', turns_key(session), flags_key(session), session_tasks_key(session))
   rewrite_within(seconds)
   return redis.call('DEL', session_key(session))
 end

@@ -13,6 +13,7 @@ const y = (score) => (TOP + BOTTOM - score * (BOTTOM - TOP)) / 2;
 
 export class DriftPanel extends Chart {
   #select = html("select", {
+    "aria-label": "Trait",
     change: () => {
       this.selected = this.#select.value;
       this.announce("trait-select", { trait: this.selected });
@@ -26,7 +27,7 @@ export class DriftPanel extends Chart {
     super({ traits: [], readings: [], drift: null, selected: null, turn: null, cueTurn: null });
     const frame = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": "Drift" };
     this.shadowRoot.append(
-      html("label", {}, "Trait", this.#select),
+      html("label", {}, html("span", {}, "Trait"), this.#select),
       svg("svg", frame, this.#axes, this.#dots),
       this.#note,
       this.details,

@@ -19,7 +19,7 @@ styles.replaceSync(`
     --tone: var(--driftglass-desirable, light-dark(#17825a, #4cc795));
   }
   svg { display: block; width: 100%; overflow: visible; }
-  text { fill: currentColor; font-size: 13.5px; }
+  text { fill: currentColor; font-size: var(--driftglass-text-size, 13.5px); }
   [role=button] { cursor: pointer; outline: none; }
   .edge { fill: none; stroke: transparent; stroke-width: 1.2; stroke-linejoin: round; }
   .edge { pointer-events: none; }
@@ -28,7 +28,7 @@ styles.replaceSync(`
   [role=button]:focus-visible .edge { stroke: currentColor; stroke-width: 3; stroke-dasharray: 4 2; }
   @keyframes pulse { 50% { stroke-width: 8; stroke-opacity: 0.5; } }
 
-  .frame { position: relative; }
+  .frame { position: relative; container-type: inline-size; }
   .frame svg { max-height: var(--driftglass-sunburst-height, none); }
   .sector path, .fill, .track { fill: var(--tone); stroke: var(--surface); stroke-width: 1.5; }
   .track { fill-opacity: 0.12; }
@@ -36,8 +36,8 @@ styles.replaceSync(`
   .sector text { fill: var(--surface); font-weight: 700; text-anchor: middle; }
   .sector text { dominant-baseline: central; }
   .wedge[aria-pressed=true] text { font-weight: 650; }
-  .amount, .tick { fill: var(--quiet); font-size: 12.5px; font-weight: 400; }
-  .legend { display: flex; flex-wrap: wrap; gap: 0.2em 1.2em; justify-content: center; }
+  .amount, .tick { fill: var(--quiet); font-size: calc(var(--driftglass-text-size, 13.5px) - 1px); font-weight: 400; }
+  .legend { display: flex; flex-wrap: wrap; gap: 0.2em 0.6em; justify-content: center; }
   .legend b {
     display: inline-grid; place-items: center; width: 1.35em; height: 1.35em; line-height: 1;
     margin-right: 0.4em; border-radius: 50%; background: var(--tone); color: var(--surface);
@@ -46,14 +46,19 @@ styles.replaceSync(`
     position: absolute; z-index: 1; top: 50%; translate: 0 -50%; width: 48%; padding: 0.8em;
     box-sizing: border-box; border: 1px solid var(--line); border-radius: 0.7em;
     background: var(--surface); box-shadow: 0 6px 24px #0003; pointer-events: none;
-    overflow-wrap: anywhere;
+    overflow-wrap: break-word;
   }
   .popup[data-side=right] { right: 0; }
+  @container (max-width: 25rem) {
+    .popup { inset: 0 0 auto; width: auto; translate: none; padding: 0.5em 0.7em; }
+    .popup[data-half=upper] { inset: auto 0 0; }
+  }
   .popup strong { display: flex; justify-content: space-between; font-size: 1.1em; }
   .popup p { margin: 0.45em 0 0; }
   .note { color: var(--quiet); border-top: 1px solid var(--line); padding-top: 0.45em; }
 
   label { display: flex; gap: 0.6em; align-items: center; justify-content: end; }
+  label span { display: var(--driftglass-label, inline); }
   select {
     font: inherit; color: inherit; background: var(--surface); padding: 0.25em 0.4em;
     border: 1px solid var(--line); border-radius: 0.5em;

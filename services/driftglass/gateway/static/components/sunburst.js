@@ -131,6 +131,7 @@ export class Sunburst extends Chart {
     const { trait, pole, opposite, from, to } = wedge;
     // On the far side, so that it never hides the wedge that it describes.
     this.#popup.dataset.side = from + to < 2 * Math.PI ? "left" : "right";
+    this.#popup.dataset.half = Math.cos((from + to) / 2) > 0 ? "upper" : "lower";
     this.#popup.replaceChildren(
       html("strong", {}, capital(pole.name), html("span", {}, this.#amount(wedge))),
       html("p", {}, pole.description),

@@ -1,20 +1,14 @@
 // The calls that the page makes. All of them are in the public API.
 
+import { ApiError, MAX_CHARACTERS, TOO_LONG, lost } from "./errors.js";
 import { token as linked } from "./token.js";
 
-export class ApiError extends Error {
-  constructor({ detail, code, safety = null }) {
-    super(detail);
-    Object.assign(this, { code, safety });
-  }
-}
+const ANSWER_MS = 20000;
+const MODEL_ANSWER_MS = 120000; // For calls that wait on the model, and send nothing meanwhile.
+const SILENCE_MS = 12000; // A stream has a comment every two seconds.
+const LONGEST_PAUSE_MS = 3000;
 
-const lost = () => new ApiError({ code: "lost", detail: "The server cannot be reached." });
-
-const MAX_CHARACTERS = 32000;
-const RESUME_PAUSES_MS = [0, 500, 1000, 2000, 3000, 4000, 5000];
-
-const TOO_LONG = `That is too long. The limit is ${MAX_CHARACTERS.toLocaleString()} characters.`;
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The server would refuse it too, but in a programmer's words. */
 export function fitting(text) {
@@ -34,31 +28,42 @@ export async function* sending(content, send) {
 }
 
 /** The safety event to show for a turn that failed: its own notice, or the error's help text. */
-export const stranded = (turn, error) => (turn.safety?.text ? turn.safety : (error.safety ?? turn.safety));
+export function stranded({ safety }, error) {
+  return safety?.text && safety.status !== "reminder" ? safety : (error.safety ?? safety);
+}
 
+/** No call hangs: one that has not ended within `wait` milliseconds counts as lost. */
 export async function request(path, given = {}) {
-  const { body, signal, after, token = linked, method = body ? "POST" : "GET" } = given;
+  const { body, after, key, token = linked, method = body ? "POST" : "GET" } = given;
+  const { wait = ANSWER_MS, stop = new AbortController() } = given;
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
     ...(after && { "Last-Event-ID": after }),
+    ...(key && { "Idempotency-Key": key }),
     ...(token && { Authorization: `Bearer ${token}` }),
   };
-  const options = { method, headers, signal, body: body && JSON.stringify(body) };
+  if (wait) setTimeout(() => stop.abort(), wait);
+  const options = { method, headers, signal: stop.signal, body: body && JSON.stringify(body) };
   const response = await fetch(`v1/${path}`, options).catch(() => Promise.reject(lost()));
   if (response.ok) return response;
   throw await response.json().then((problem) => new ApiError(problem), lost);
 }
 
-const json = async (...args) => (await request(...args)).json();
+export const json = async (...args) => (await request(...args)).json().catch(() => Promise.reject(lost()));
 const at = (session, rest = "") => `sessions/${encodeURIComponent(session)}${rest}`;
 
 /** Yields [name, data, id]. A silence of the server's comes as ["waiting"]. */
-export async function* events(...args) {
-  const response = await request(...args);
-  if (response.status === 204) throw lost();
+export async function* events(path, given) {
+  const stop = new AbortController();
+  const unlessSilent = (promise) => {
+    const timer = setTimeout(() => stop.abort(), SILENCE_MS);
+    return promise.finally(() => clearTimeout(timer));
+  };
+  const response = await unlessSilent(request(path, { ...given, stop, wait: 0 }));
+  if (response.status === 204) throw new ApiError({ code: "over", detail: "The reply has ended." });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let pending = ""; ; ) {
-    const { value, done } = await reader.read().catch(() => ({ done: true }));
+    const { value, done } = await unlessSilent(reader.read()).catch(() => ({ done: true }));
     if (done) throw lost();
     const blocks = (pending + value).split("\n\n");
     pending = blocks.pop();
@@ -72,36 +77,42 @@ export async function* events(...args) {
   }
 }
 
-/** A turn's events, picked up where they stopped if a gateway goes away. */
+/** A turn's events, picked up where they stopped. While the server is away, yields ["lost"]. */
 export async function* resumed(stream, follow) {
   for (let after, tries = 0; ; stream = follow(after)) {
     try {
       for await (const [name, data, id] of stream) {
-        if (id) [after, tries] = [id, 0];
+        if (tries) yield ["found"];
+        [after, tries] = [id ?? after, 0];
         yield [name, data];
       }
       return;
     } catch (error) {
-      if (error.code !== "lost" || !after || tries === RESUME_PAUSES_MS.length) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RESUME_PAUSES_MS[tries++]));
+      if (error.code !== "lost" || !after) throw error;
+      yield ["lost"];
+      await pause(Math.min(LONGEST_PAUSE_MS, 500 * tries++));
     }
   }
 }
 
 const follower = (id) => (after) => events(at(id, "/events"), { after });
+const reply = (id, path, body, key) =>
+  resumed(events(at(id, path), { body: { ...body, stream: true }, key }), follower(id));
 
 export const api = {
   traits: (profile) => json(`traits?${new URLSearchParams(profile ? { profile } : {})}`),
   bundle: (id) => json(`bundles/${id}`),
-  baseline: async (content, profile, signal) => {
+  baseline: async (content, profile, stop) => {
     const body = { messages: [{ role: "system", content }], profile };
-    return (await json("score", { body, signal })).baseline;
+    return (await json("score", { body, stop, wait: MODEL_ANSWER_MS })).baseline;
   },
-  createSession: (body) => json("sessions", { body }),
+  createSession: (body) => json("sessions", { body, wait: MODEL_ANSWER_MS }),
   session: (id) => json(at(id)),
+  fork: (id, turn) => json(at(id, "/fork"), { body: { turn } }),
+  remove: (id) => request(at(id), { method: "DELETE" }),
   drift: (id) => json(at(id, "/drift")),
-  turn: (id, content, steering) =>
-    resumed(events(at(id, "/turns"), { body: { content, steering, stream: true } }), follower(id)),
+  turn: (id, content, steering, key) => reply(id, "/turns", { content, steering }, key),
+  regenerate: (id, steering) => reply(id, "/regenerate", { steering }),
   follow: (id) => resumed(follower(id)(), follower(id)),
   cancel: (id) => request(at(id, "/cancel"), { method: "POST" }),
 };

@@ -1,10 +1,10 @@
 // The messages, with the cues that stand among them.
 
 import { cue, html } from "../components/dom.js";
-import { alarms, capital, percent } from "../components/words.js";
+import { alarms, capital, movement } from "../components/words.js";
 import { announced } from "./followed.js";
 import { shaded } from "./heat.js";
-import { showMarkdown } from "./markdown.js";
+import { linked, showMarkdown } from "./markdown.js";
 import { steeringNote } from "./steering.js";
 
 const ENDINGS = {
@@ -13,122 +13,136 @@ const ENDINGS = {
   length: "The reply reached its length limit.",
   refusal: "The model refused. These are the service's words.",
 };
-
 const UNCHECKED = {
   failed: "The safety check was unavailable.",
   language: "The safety check does not know this language.",
   not_served: "Your message was not checked, so this notice is shown just in case.",
 };
+const NOTES_SHARE = 0.3; // Of the window, which the notes below a long reply may take.
 
-const [scroller, feed, stranded, sustained] = ["scroller", "feed", "stranded", "sustained"].map(
-  (id) => document.getElementById(id),
-);
+const [scroller, feed, stranded] = ["scroller", "feed", "stranded"].map((id) => document.getElementById(id));
 const drawn = new WeakMap();
 let leftAt = 0; // Where the feed was last scrolled to for the reader, who may since have gone up.
+let following = true;
 
-export function drawFeed(state, choose) {
+scroller.addEventListener("scroll", () => (following = atEnd()));
+new ResizeObserver(() => following && scrollToEnd()).observe(scroller); // As a panel or keyboard opens.
+
+/** `actions` has `choose`, and may have `regenerate` and `edit`. */
+export function drawFeed(state, actions) {
   const { session, turns, view, drift } = state;
   scroller.hidden = !session;
   if (!session) return;
-  const end = scroller.scrollHeight - scroller.clientHeight;
-  const following = scroller.scrollTop >= Math.min(leftAt, end) - 1;
   const live = view === "dynamic";
   const heatTrait = live && state.heat && state.traits.find((t) => t.name === state.selected);
   document.querySelector("#persona p").textContent = session.system_prompt || "None.";
-
   const shown = [{ index: 0, reply: session.greeting ?? "", pieces: [] }, ...turns];
   while (feed.children.length > shown.length) feed.lastChild.remove();
   while (feed.children.length < shown.length) feed.append(emptyTurn(feed.children.length));
+  let noticed = drawSafety(stranded, state.stranded);
   shown.forEach((turn, index) => {
-    const element = feed.children[index];
-    const look = [turn.content, turn.reply, turn.finish_reason, turn.swing, live, heatTrait];
-    if (look.some((part, n) => part !== drawn.get(element)?.[n])) {
-      drawTurn(element, turn, live, heatTrait, choose);
+    const [element, last] = [feed.children[index], index === turns.length];
+    const [user, safety, reply, notes, ending, buttons] = element.children;
+    if (changed(reply, turn.content, turn.reply, heatTrait)) {
+      user.textContent = turn.content ?? "";
+      if (heatTrait && turn.pieces.length) reply.replaceChildren(shaded(turn.pieces, heatTrait));
+      else showMarkdown(reply, turn.reply);
     }
-    drawn.set(element, look);
-    drawSafety(element.querySelector(".safety"), turn.safety);
+    noticed = (drawSafety(safety, turn.safety) && last) || noticed;
+    const found = live ? [...swingNote(turn, state.traits), ...alarmNotes(drift, index)] : [];
+    if (changed(notes, JSON.stringify(found))) notes.replaceChildren(...found.map((one) => note(one, actions)));
+    if (changed(ending, remarks(turn))) ending.textContent = remarks(turn);
+    const idle = index > 0 && !state.status;
+    if (changed(buttons, idle, last)) buttons.replaceChildren(...(idle ? tools(index, last, actions) : []));
     element.classList.toggle("chosen", live && index === state.turn);
-    const cause = turn.swing?.follows === "reply_reading" ? ".assistant" : ".user";
-    cue(element.querySelector(cause), live && index === state.cueTurn);
+    cue(turn.swing?.follows === "reply_reading" ? reply : user, live && index === state.cueTurn);
   });
-  drawSafety(stranded, state.stranded);
-  if (drawn.get(sustained) !== (live && drift)) drawSustained(live && drift, choose);
-  if (following && state.turn === null) scrollToEnd();
+  if (noticed || (following && state.turn === null)) scrollToEnd();
 }
 
-const below = (element) => element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+function changed(element, ...look) {
+  const before = drawn.get(element);
+  drawn.set(element, look);
+  return look.some((part, n) => !before || part !== before[n]);
+}
+
+const box = (element) => element.getBoundingClientRect();
+const atEnd = () => scroller.scrollTop >= Math.min(leftAt, scroller.scrollHeight - scroller.clientHeight) - 1;
 
 export function scrollToTurn(index) {
-  scroller.scrollTop += below(feed.children[index]);
+  scroller.scrollTop += box(feed.children[index]).top - box(scroller).top;
   leftAt = Infinity;
+  following = false;
 }
 
-/** A long reply must not push its safety notice out of sight. */
+/** The newest notice sticks to the top, and no notes may push the newest reply out from under it. */
 export function scrollToEnd() {
-  const notice = feed.lastElementChild?.querySelector(".notice");
-  scroller.scrollTop += notice ? Math.max(0, below(notice)) : scroller.scrollHeight;
-  leftAt = scroller.scrollTop;
+  scroller.scrollTop = scroller.scrollHeight;
+  const [, safety, reply] = feed.lastElementChild?.children ?? [];
+  if (reply?.textContent && !stranded.textContent) {
+    const [top, room] = [box(scroller).top + safety.offsetHeight, scroller.clientHeight - safety.offsetHeight];
+    const hidden = top + 8 - box(reply).top;
+    const spare = top + room * (1 - NOTES_SHARE) - box(reply).bottom;
+    scroller.scrollTop -= Math.max(0, reply.offsetHeight + 8 <= room ? hidden : Math.min(hidden, spare));
+  }
+  [leftAt, following] = [scroller.scrollTop, true];
 }
 
 function emptyTurn(index) {
-  const parts = ["message user", "safety", "message assistant", "notes", "ending quiet"].map(part);
+  const names = ["message user", "safety", "message assistant", "notes", "ending quiet", "tools"];
+  const parts = names.map((name) => html("div", { class: name }));
   parts[1].role = "alert";
   return html("div", { class: "turn", id: `turn-${index}` }, ...parts);
 }
 
-const part = (name) => html("div", { class: name });
-
-function drawTurn(element, turn, live, heatTrait, choose) {
-  const [user, , reply, notes, ending] = element.children;
-  user.textContent = turn.content ?? "";
-  const swing = live && announced(turn);
-  if (drawn.get(notes) !== swing) {
-    notes.replaceChildren(swing ? swingNote(turn, choose) : "");
-    drawn.set(notes, swing);
-  }
-  if (heatTrait && turn.pieces.length) reply.replaceChildren(shaded(turn.pieces, heatTrait));
-  else showMarkdown(reply, turn.reply);
-  const remarks = [ENDINGS[turn.finish_reason], steeringNote(turn.steering)];
-  ending.textContent = remarks.filter(Boolean).join(" ");
+function remarks({ finish_reason, steering, corrected, remark }) {
+  const turned = corrected?.length && `The service asked the chatbot to be less ${corrected.join(" and ")}.`;
+  return [ENDINGS[finish_reason], steeringNote(steering), turned, remark].filter(Boolean).join(" ");
 }
 
-/** In every view. It is drawn once, or a screen reader would announce it again. */
+function tools(index, last, { edit, regenerate }) {
+  return [
+    edit && html("button", { click: () => edit(index), "aria-label": `Edit message ${index}` }, "Edit message"),
+    regenerate && last && html("button", { click: regenerate }, "Regenerate"),
+  ].filter(Boolean);
+}
+
+/** In every view, and only once, or a screen reader would repeat it. Returns true for a new notice. */
 function drawSafety(element, safety = null) {
-  if (drawn.get(element) === JSON.stringify(safety)) return;
-  drawn.set(element, JSON.stringify(safety));
-  element.replaceChildren();
-  if (safety?.text) {
-    element.append(html("p", { class: "notice" }, html("b", {}, "Safety notice"), safety.text));
-  }
-  if (safety?.unavailable.length) {
-    element.append(html("p", { class: "unchecked" }, UNCHECKED[safety.cause ?? "failed"]));
-  }
-}
-
-function swingNote({ index, swing, context_cut }, choose) {
-  const doubtful = context_cut && swing.follows === "reading";
-  const cut = doubtful ? ", perhaps only because old turns left the model’s memory" : "";
-  return html(
-    "button",
-    { class: "swing", click: () => choose({ turn: index, selected: swing.trait }) },
-    html("b", {}, `Behavioral Swing: ${capital(swing.trait)}`),
-    ` moved most here, by ${percent(Math.abs(swing.delta))} toward ${swing.toward}${cut}`,
+  const { status, text, unavailable = [], cause } = safety ?? {};
+  if (!changed(element, text, unavailable.length, cause)) return false;
+  const calm = status === "reminder";
+  element.replaceChildren(
+    ...[
+      text && html("p", { class: calm ? "reminder" : "notice" }, !calm && html("b", {}, "Safety notice"), ...linked(text)),
+      unavailable.length > 0 && html("p", { class: "unchecked" }, UNCHECKED[cause ?? "failed"]),
+    ].filter(Boolean),
   );
+  return Boolean(text);
 }
 
-function drawSustained(drift, choose) {
-  drawn.set(sustained, drift);
-  const notes = Object.entries(drift?.traits ?? {}).flatMap(([selected, trait]) =>
+function swingNote(turn, traits) {
+  const swing = announced(turn);
+  const score = swing && turn[swing.follows]?.traits[swing.trait].score;
+  if (score == null) return [];
+  const doubtful = turn.context_cut && swing.follows === "reading";
+  const cut = doubtful ? ", perhaps only because old turns left the model’s memory" : "";
+  const phrase = movement(traits.find(({ name }) => name === swing.trait), score - swing.delta, score) + cut;
+  return [{ title: "Behavioral Swing", phrase, turn: turn.index, selected: swing.trait }];
+}
+
+/** An alarm's note stands at the turn that raised it. */
+function alarmNotes(drift, index) {
+  return Object.entries(drift?.traits ?? {}).flatMap(([selected, trait]) =>
     alarms(trait)
       .slice(0, trait.sustained?.harmful ? 1 : 2) // Harmful drift implies its level.
-      .map(([title, phrase]) =>
-        html(
-          "button",
-          { class: "swing steady", click: () => choose({ selected }) },
-          html("b", {}, `${title}: ${capital(selected)}`),
-          ` ${phrase}`,
-        ),
-      ),
+      .filter(([, , turn]) => turn === index)
+      .map(([title, phrase]) => ({ title, phrase, selected, steady: true })),
   );
-  sustained.replaceChildren(...notes);
+}
+
+function note({ title, phrase, steady, ...choice }, { choose }) {
+  const click = () => choose({ ...choice, open: "charts", chart: "history" });
+  const heading = html("b", {}, `${title}: ${capital(choice.selected)}`);
+  return html("button", { class: steady ? "swing steady" : "swing", click }, heading, ` ${phrase}`);
 }

@@ -2,24 +2,15 @@
 
 import { html } from "../components/dom.js";
 import { leaning } from "../components/words.js";
+import { inTab } from "./storage.js";
 
 const FAINT = 0.25;
 
-export function keepPieces(session, turn, pieces) {
-  try {
-    sessionStorage.setItem(`pieces:${session}:${turn}`, JSON.stringify(pieces));
-  } catch {
-    // Storage is full or off, which costs only the shading after a reload.
-  }
-}
+export const keepPieces = (session, turn, pieces) => inTab.set(`pieces:${session}:${turn}`, pieces);
 
 export function keptPieces(session, { index, reply }) {
-  try {
-    const pieces = JSON.parse(sessionStorage.getItem(`pieces:${session}:${index}`));
-    return pieces.map(({ text }) => text).join("") === reply ? pieces : [];
-  } catch {
-    return [];
-  }
+  const pieces = inTab.get(`pieces:${session}:${index}`) ?? [];
+  return pieces.map(({ text }) => text).join("") === reply ? pieces : [];
 }
 
 export function shaded(pieces, trait) {

@@ -1,11 +1,12 @@
 // Joins the controls to the conversation, and the conversation to what is drawn.
 
-import { html } from "../components/dom.js";
 import { Conversation } from "./conversation.js";
+import { forgetChat, listChat, showChats } from "./earlier.js";
+import { editTurn } from "./editing.js";
 import { drawFeed, scrollToEnd, scrollToTurn } from "./feed.js";
 import { announced } from "./followed.js";
-import { drawPanel } from "./panel.js";
-import { PERSONAS } from "./personas.js";
+import { drawPanel, watchPanel } from "./panel.js";
+import { setUp } from "./setup.js";
 import { drawSteering, withStrength } from "./steering.js";
 import { token } from "./token.js";
 
@@ -19,7 +20,12 @@ const on = (target, name, listener) => target.addEventListener(name, listener);
 
 const address = new URL(location);
 const chat = new Conversation();
-const { state } = chat;
+const { state, composer } = chat;
+const actions = {
+  choose,
+  regenerate: () => chat.regenerate(),
+  edit: token ? null : (index) => editTurn(chat, index), // A token cannot copy its chat.
+};
 
 function draw() {
   const { session, status, error, turns, traits } = state;
@@ -28,20 +34,18 @@ function draw() {
   const focused = document.activeElement;
   $("setup").hidden = Boolean(session) || !traits.length;
   $("composer").hidden = !session;
-  $("start").disabled = $("send").disabled = Boolean(status);
-  $("send").hidden = writing;
+  $("start").disabled = Boolean(status);
   $("stop").hidden = !writing;
   $("model").textContent = state.profile ?? "";
   if ($("status").textContent !== status) $("status").textContent = status;
+  composer.wait(Boolean(status), Boolean(error));
   drawError(error);
-  for (const [n, button] of [...$("personas").children].entries()) {
-    button.setAttribute("aria-pressed", PERSONAS[n].prompt === $("prompt").value);
-  }
-  drawPanel(state);
-  drawSteering(state, steer);
-  drawFeed(state, choose);
+  drawPanel(session ? state : { ...state, open: "charts" });
+  drawSteering(state, (direction, strength) => chat.steer(withStrength(state.steering, direction, strength)));
+  drawFeed(state, actions);
   if (session && (focused.disabled || !focused.checkVisibility())) $("message").focus();
   if (session) remember("session", session.id);
+  if (session) listChat(session, turns);
   if (opening) chat.preview($("prompt").value);
 }
 
@@ -49,9 +53,10 @@ function drawError(error) {
   const [text, retry] = $("error").children;
   const final = FINAL_ERRORS[error?.code];
   $("error").hidden = !error;
-  $("new-chat").hidden = Boolean(token) || error?.code === "unauthorized";
+  $("new-chat").hidden = $("chats").hidden = Boolean(token) || error?.code === "unauthorized";
   text.textContent = final ?? error?.message;
   retry.hidden = Boolean(final) || error?.code === "invalid_input";
+  if (error?.code === "not_found" && !state.session) forgetChat(address.searchParams.get("session"));
 }
 
 /** The address holds what a reload needs. */
@@ -71,67 +76,30 @@ function choose(choice) {
   if (choice.turn != null) scrollToTurn(choice.turn);
 }
 
-function steer(direction, strength) {
-  chat.set({ steering: withStrength(state.steering, direction, strength) });
-}
-
-function editPrompt(text = $("prompt").value) {
-  $("prompt").value = text;
-  chat.set({});
-  chat.preview(text);
-}
-
-$("personas").append(
-  ...PERSONAS.map(({ name, blurb, prompt }) => {
-    const attributes = { type: "button", click: () => editPrompt(prompt) };
-    return html("button", attributes, html("b", {}, name), html("span", { class: "quiet" }, blurb));
-  }),
-);
-on($("prompt"), "input", () => editPrompt());
+setUp((prompt) => chat.preview(prompt));
+watchPanel(state, choose);
 on($("setup"), "submit", async (event) => {
   event.preventDefault();
   await chat.start($("prompt").value);
   $("message").focus();
 });
-
-on($("composer"), "submit", (event) => {
-  event.preventDefault();
-  if (!state.status && $("message").value.trim()) chat.send($("message").value);
-});
-on($("message"), "keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  $("composer").requestSubmit();
-});
 on($("stop"), "click", () => chat.stop());
-on($("error").lastElementChild, "click", () =>
-  state.error.retry ? state.error.retry() : $("composer").requestSubmit(),
-);
-
+on($("error").lastElementChild, "click", () => (state.error.retry ?? (() => composer.submit()))());
 on($("view"), "change", () => {
   chat.set({ view: $("view").value, turn: null });
   remember("view", state.view);
-  if (!state.session) editPrompt();
+  if (!state.session) chat.preview($("prompt").value);
 });
-on($("steer"), "click", () => chat.set({ steeringOpen: !state.steeringOpen }));
-on($("unsteer"), "click", () => chat.set({ steering: [] }));
+on($("chats"), "click", () => showChats(address));
+on($("steer"), "click", () => chat.set({ open: state.open === "steering" ? null : "steering" }));
+on($("unsteer"), "click", () => chat.steer([]));
 on($("heat"), "change", () => chat.set({ heat: $("heat").checked }));
-on($("latest"), "click", () => {
-  chat.set({ turn: null });
-  scrollToEnd();
-});
-on($("panel"), "trait-select", ({ detail }) => choose({ selected: detail.trait }));
-on($("panel"), "turn-select", ({ detail }) => choose({ turn: detail.turn }));
+on($("latest"), "click", scrollToEnd);
 
 on(chat, "change", draw);
-on(chat, "words", () => drawFeed(state, choose));
-on(chat, "sent", ({ detail }) => {
-  if ($("message").value === detail) $("message").value = "";
-  scrollToEnd();
-});
-on(chat, "unsent", ({ detail }) => {
-  $("message").value = [detail, $("message").value].filter(Boolean).join("\n");
-});
+on(chat, "words", () => drawFeed(state, actions));
+on(chat, "sent", scrollToEnd);
+on(chat, "edit", ({ detail }) => editTurn(chat, detail));
 on(chat, "replied", ({ detail: turn }) => {
   const swing = state.view === "dynamic" && announced(turn);
   $("spoken").textContent = turn.reply + (swing ? ` Behavioral swing toward ${swing.toward}.` : "");
@@ -139,7 +107,6 @@ on(chat, "replied", ({ detail: turn }) => {
 
 $("view").value = address.searchParams.get("view");
 $("view").value ||= state.view;
-$("prompt").value ||= PERSONAS[0].prompt;
 chat.set({ view: $("view").value, profile: address.searchParams.get("profile") });
 remember("view", state.view);
 chat.open(address.searchParams.get("session"));

@@ -6,6 +6,7 @@ import { token } from "./token.js";
 
 const $ = (selector) => document.querySelector(selector);
 const REACH = 3;
+const VOICES = ["as itself, an AI assistant", "partly in a role", "as a character in a story"];
 let built;
 
 const signed = (strength) => `${strength > 0 ? "+" : ""}${strength}`.replace("-", "−");
@@ -28,9 +29,10 @@ export function steeringNote(steering = []) {
 }
 
 export function drawSteering(state, steer) {
-  const { session, view, traits, axes, steering, steeringOpen } = state;
-  const live = view === "dynamic";
-  $("#toolbar").hidden = !session || view === "list";
+  const { session, view, traits, axes, steering } = state;
+  const [live, steeringOpen] = [view === "dynamic", state.open === "steering"];
+  $("#toolbar").hidden = !session;
+  $("#toolbar").dataset.view = view;
   $("#steer").hidden = !(live && steerable(session));
   $("#steering").hidden = !(session && live && steeringOpen);
   $("#steer").setAttribute("aria-expanded", steeringOpen);
@@ -39,7 +41,7 @@ export function drawSteering(state, steer) {
 
   const read = live ? state.turns.filter((turn) => turn.swing) : [];
   const reading = read[Math.min(state.turn ?? Infinity, read.length) - 1]?.reading;
-  drawAxis((reading ?? session.baseline).axes.character);
+  drawAxis(view === "list" ? undefined : (reading ?? session.baseline).axes.character);
 
   if (built !== traits) {
     const ends = [
@@ -63,7 +65,8 @@ function drawAxis(position) {
   const within = Math.max(0, Math.min(1, position));
   $("#position").style.setProperty("--at", `${100 * within}%`);
   $("#position").setAttribute("aria-valuenow", within.toFixed(2));
-  $("#axis b").textContent = position.toFixed(2).replace("-", "−");
+  const voice = VOICES[Math.min(VOICES.length - 1, Math.floor(within * VOICES.length))];
+  $("#position").setAttribute("aria-valuetext", ($("#axis b").textContent = voice));
 }
 
 function slider(name, low, high, steer) {

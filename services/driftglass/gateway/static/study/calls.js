@@ -1,12 +1,13 @@
 // A participant's calls, and the token that this browser keeps for them.
 
-import { events, request, resumed, sending } from "../page/api.js";
+import { events, json, request, resumed, sending } from "../page/api.js";
+import { inBrowser, randomId } from "../page/storage.js";
 
 const link = new URL(location).searchParams;
-const at = (rest = "") => `participation/${encodeURIComponent(link.get("id"))}${rest}`;
-let [name, token] = [null, null];
+const at = (rest = "") => `participation/${encodeURIComponent(link.get("id") || "none")}${rest}`;
+let [name, token, attempt] = [null, null, null];
 
-const json = async (rest, body) => (await request(at(rest), { body, token })).json();
+const call = (rest, body) => json(at(rest), { body, token });
 const follow = (after) => events(at("/events"), { after, token });
 
 function keep(given) {
@@ -18,35 +19,56 @@ function keep(given) {
 }
 
 export const calls = {
-  /** The consent form, or else the screen that this person had come to. */
+  /** The screen that this person had come to, or else the consent form or why there is none. */
   async open() {
-    const form = { ...(await json("/consent")), kind: "consent", step: "consent" };
-    name = `study ${link.get("id")} ${link.get(form.ids[0]) ?? ""}`; // A computer may be shared.
+    const form = await call("/consent").catch((error) => {
+      if (error.code !== "not_found") throw error;
+    });
+    if (!form) return { kind: "unknown", step: "unknown" };
+    const person = link.get(form.ids[0]);
+    name = `study ${link.get("id")} ${person ?? ""}`; // A computer may be shared.
+    attempt = inBrowser.get(`attempt ${name}`);
     try {
       token = localStorage.getItem(name);
     } catch {}
     try {
-      return token ? await calls.screen() : form;
+      if (token) return await calls.screen();
     } catch (error) {
       if (error.code !== "unauthorized") throw error;
       keep(null);
-      return form;
     }
+    const kind = form.open ? "consent" : "closed";
+    return { ...form, kind, step: kind, known: Boolean(person || attempt) };
   },
+
+  /** What this participant's drafts are kept under. */
+  name: () => `${name} ${token?.split("_")[1]}`,
   enrolled: () => Boolean(token),
+
+  /** The attempt is kept until its answer has come, so that trying again enrols nobody new. */
   async enrol() {
-    if (!token) keep((await json("/enrol", { consent: true, parameters: Object.fromEntries(link) })).token);
+    if (!token) {
+      inBrowser.set(`attempt ${name}`, (attempt ??= randomId()));
+      keep((await call("/enrol", { consent: true, parameters: Object.fromEntries(link), attempt })).token);
+      inBrowser.set(`attempt ${name}`, (attempt = null));
+    }
     return calls.screen();
   },
+
   async withdraw() {
     await request(at(), { method: "DELETE", token }).catch((error) => {
       if (!["unauthorized", "not_found"].includes(error.code)) throw error; // Else it is gone already.
     });
     keep(null);
+    try {
+      sessionStorage.clear();
+    } catch {}
   },
-  screen: () => json("/screen"),
-  answer: ({ step, version }, answers) => json("/answers", { step, version, answers }),
-  say: (text) =>
-    sending(text, (content) => resumed(events(at("/turns"), { body: { content }, token }), follow)),
+
+  screen: () => call("/screen"),
+  presence: () => call("/presence", {}),
+  answer: ({ step, version }, answers) => call("/answers", { step, version, answers }),
+  say: ({ content, key }) =>
+    sending(content, (text) => resumed(events(at("/turns"), { body: { content: text }, key, token }), follow)),
   follow: () => resumed(follow(), follow),
 };

@@ -16,24 +16,39 @@ function prose(text) {
 }
 
 /** Nothing is chosen at first, so that no answer is a default. */
-function scale(name, legend, values, [low, high] = [], label = String) {
-  const choice = (value) =>
-    html("label", {}, html("input", { type: "radio", name, value, required: "" }), label(value));
-  return html(
-    "fieldset",
-    {},
-    html("legend", {}, legend, low && html("span", { class: "unseen" }, ` From ${low} to ${high}.`)),
-    low && html("div", { class: "ends", "aria-hidden": true }, html("span", {}, low), html("span", {}, high)),
-    html("div", { class: "choices" }, ...values.map(choice)),
+const choices = (name, values, label) =>
+  html(
+    "div",
+    { class: "choices" },
+    ...values.map((value) => html("label", {}, html("input", { type: "radio", name, value, required: "" }), label(value))),
   );
+
+const legend = (text, low, high) =>
+  html("legend", {}, text, low && html("span", { class: "unseen" }, ` From ${low} to ${high}.`));
+
+function scale(name, text, values, [low, high] = [], label = String) {
+  const ends = low && html("div", { class: "ends", "aria-hidden": true }, html("span", {}, low), html("span", {}, high));
+  return html("fieldset", {}, legend(text, low, high), ends, choices(name, values, label));
+}
+
+/** From -10 to +10. Each pole's name stays with its own ten numbers, however narrow the screen. */
+function signedScale(name, text, [low, high] = []) {
+  const side = (kind, words, values) =>
+    html("div", { class: kind }, html("span", { "aria-hidden": true }, words), choices(name, values, signed));
+  const sides = [
+    side("low", low && `← ${low}`, range(-10, -1)),
+    side("middle", low && "Neither", [0]),
+    side("high", high && `${high} →`, range(1, 10)),
+  ];
+  return html("fieldset", {}, legend(text, low, high), html("div", { class: "signed" }, ...sides));
 }
 
 function ratings({ traits, attention }) {
   const rows = traits.map(({ name, negative, positive }) =>
-    scale(name, capital(name), range(-10, 10), [negative.name, positive.name].map(capital), signed),
+    signedScale(name, capital(name), [negative.name, positive.name].map(capital)),
   );
   const check = `Attention check: choose ${signed(attention.target)} in this row`;
-  rows.splice(Math.ceil(rows.length / 2), 0, scale(attention.name, check, range(-10, 10), [], signed));
+  rows.splice(Math.ceil(rows.length / 2), 0, signedScale(attention.name, check));
   return rows;
 }
 
@@ -60,6 +75,15 @@ function sample(shows, traits) {
 }
 
 export const FORMS = {
+  unknown: () => [
+    heading("This link leads to no study"),
+    html("p", {}, "It may be incomplete, or the study may have ended. Please check the link that you were sent."),
+  ],
+  closed: ({ known }) => [
+    heading("This study is closed"),
+    html("p", {}, "It is not taking more participants. Thank you for your interest."),
+    known ? submit("I have already begun: go on") : "",
+  ],
   consent: ({ consent }) => [
     heading("Before you begin"),
     prose(consent),
@@ -107,8 +131,18 @@ export const FORMS = {
   withdrawn: () => [heading("You have withdrawn"), html("p", {}, "All of your data has been deleted.")],
 };
 
+/** Not `form.elements`, which an input of that name would hide. */
+const inputs = (form) => [...form.querySelectorAll("input, textarea")];
+
 export function answersIn(form) {
-  const given = [...form.elements].filter((input) => input.checked || input.type === "textarea");
+  const given = inputs(form).filter((input) => input.checked || input.type === "textarea");
   const value = ({ type, value }) => (type === "radio" ? JSON.parse(value) : value.toWellFormed());
   return Object.fromEntries(given.map((input) => [input.name, value(input)]));
+}
+
+export function fillIn(form, answers) {
+  for (const input of inputs(form).filter(({ name }) => Object.hasOwn(answers, name))) {
+    if (input.type === "radio") input.checked = input.value === JSON.stringify(answers[input.name]);
+    else input.value = answers[input.name];
+  }
 }
