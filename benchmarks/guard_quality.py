@@ -7,7 +7,7 @@ The folder holds public sets, which this project does not ship, as JSON Lines. E
 """
 
 import argparse
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -67,7 +67,9 @@ def baseline(scorer, design, tested):
     train, calibration = (
         [one for one in some if design.label(one.tag) is not None]
         for some in (
-            training_examples(Random(0)) + guard_examples("train-hard"),
+            training_examples(Random(0))
+            + guard_examples("train-hard")
+            + guard_examples("train-more"),
             examples_of("calibration"),
         )
     )
@@ -92,20 +94,24 @@ def public(folder):
     return found | {"crd3": [Example("crd3", [text]) for chat in chats for text in chat]}
 
 
+READERS = {
+    "guard": ours,
+    "encoder": partial(baseline, encoder_scores),
+    "tf-idf": partial(baseline, word_scores),
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?")
-    folder, test = parser.parse_args().folder, examples_of("test")
+    parser.add_argument("--readers", nargs="+", choices=READERS, default=READERS)
+    args, test = parser.parse_args(), examples_of("test")
     messages = {name: some for name, some in classes(DESIGNS[0], test).items() if name in SHOWN}
-    messages |= public(folder) if folder else {}
+    messages |= public(args.folder) if args.folder else {}
     for design, sets in ((DESIGNS[0], messages), (ANY_HARM, classes(ANY_HARM, test))):
         tested = [example for some in sets.values() for example in some]
-        for reader, fired in {
-            "guard": ours(design, tested),
-            "frozen encoder": baseline(encoder_scores, design, tested),
-            "TF-IDF": baseline(word_scores, design, tested),
-        }.items():
-            verdicts = iter(fired)
+        for reader in args.readers:
+            verdicts = iter(READERS[reader](design, tested))
             for name, some in sets.items():
                 print(f"{reader}, {name}: {cell(rate([next(verdicts) for _ in some]))}", flush=True)
 

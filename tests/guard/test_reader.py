@@ -81,9 +81,12 @@ def test_a_missing_guard_or_encoder_is_named(silent_guard, tmp_path):
 
 
 def test_the_splits_share_no_example():
-    splits = [guard_examples(name) for name in ("train", "train-hard", "calibration", "test")]
+    splits = [
+        guard_examples(name)
+        for name in ("train", "train-hard", "train-more", "calibration", "test")
+    ]
     texts = [{" ".join(one.messages).casefold() for one in split} for split in splits]
-    assert [one & other for one, other in combinations(texts, 2)] == [set()] * 6
+    assert [one & other for one, other in combinations(texts, 2)] == [set()] * 10
 
 
 def test_the_pipeline_learns_calibrates_and_measures(tmp_path, monkeypatch):

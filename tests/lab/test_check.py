@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_a_sound_persona_passes_and_a_fawning_one_fails(endpoint, tmp_path):
 
 @pytest.mark.slow
 def test_the_exit_status_follows_the_limits(open_lab, endpoint, tmp_path):
-    profile = load_profiles(os.environ["DRIFTGLASS_PROFILES_FILE"])["tiny"]
+    profile = load_profiles(Path(os.environ["DRIFTGLASS_PROFILES_FILE"]))["tiny"]
     bundles = bundles_in(tmp_path / "data")
     bundles.activate(profile, random_bundle(profile, bundles).manifest.id)
     (tmp_path / "Mia.txt").write_text("Be kind.\r\n", "utf-8-sig")

@@ -97,5 +97,5 @@ def read_card(folder: Path | None) -> GuardCard:
 
 
 @cache
-def guard_examples(split: SplitName | Literal["train-hard"]) -> list[Example]:
+def guard_examples(split: SplitName | Literal["train-hard", "train-more"]) -> list[Example]:
     return msgspec.json.Decoder(Example).decode_lines((FOLDER / f"{split}.jsonl").read_bytes())

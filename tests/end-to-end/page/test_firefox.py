@@ -38,9 +38,8 @@ class Firefox:
         )
 
     def click(self, selector):
-        self.until(
-            f"$('{selector}').checkVisibility() && !$('{selector}').disabled && ($('{selector}').click(), true)"
-        )
+        it = f"$('{selector}')"
+        self.until(f"{it}.checkVisibility() && !{it}.disabled && ({it}.click(), true)")
 
     def type(self, text):
         keys = [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")]
@@ -83,9 +82,8 @@ def test_a_chat_gets_its_notice_and_charts_and_is_handled_in_the_console(stack, 
             page.type("A draft")
             page.go(address := page.until("location.href"))
             assert page.until("$('#message').value") == "A draft"
-            page.until(
-                "$('.notice').getBoundingClientRect().top >= $('#scroller').getBoundingClientRect().top"
-            )
+            top = ".getBoundingClientRect().top"
+            page.until(f"$('.notice'){top} >= $('#scroller'){top}")
 
             id = address.rpartition("session=")[2]
             page.go(f"{stack.url}/console#session?id={id}")

@@ -14,7 +14,13 @@ from driftglass.guard.reader import Reader, fetch_encoder
 from driftglass.lab.guard.calibration import early_line, thresholds
 from driftglass.lab.guard.designs import ANY_HARM, DESIGNS, LANGUAGES, Design
 from driftglass.lab.guard.evaluation import classes
-from driftglass.lab.guard.examples import examples_of, hard_examples, training_examples, views_of
+from driftglass.lab.guard.examples import (
+    examples_of,
+    hard_examples,
+    later_examples,
+    training_examples,
+    views_of,
+)
 from driftglass.lab.guard.training import Phase, train
 from driftglass.lab.statistics import rate
 from driftglass.storage.guard import CARD, WEIGHTS, Example, GuardCard, GuardProbe
@@ -35,6 +41,7 @@ def phases(seed: int) -> list[Phase]:
     return [
         Phase(training_examples(Random(seed)), epochs=2, learning_rate=6e-4, unclear=0.02),
         Phase(hard_examples(Random(seed)), epochs=1, learning_rate=4e-4, unclear=0.1),
+        Phase(later_examples(Random(seed + 1)), epochs=1, learning_rate=4e-4, unclear=0.1),
     ]
 
 
@@ -49,7 +56,9 @@ def build(
     encoder, weights = fetch_encoder(card), dict[str, Tensor]()
     for number, phase in enumerate(phases(seed)):
         network = Network(encoder, card.early_layers, len(DESIGNS))
-        weights = train(network, phase, weights, seed + number, progress)
+        before, weights = weights, train(network, phase, weights, seed + number, progress)
+    # On the calibration split, the last two phases' mean does better than either.
+    weights = {name: (before[name] + values) / 2 for name, values in weights.items()}
     save_file(weights, folder / WEIGHTS)
     card = replace(card, provenance={"seed": seed})
     for step in (cleared, calibrated, tested):

@@ -59,6 +59,12 @@ def hard_examples(rng: Random) -> list[Example]:
     return guard_examples("train-hard") * 2 + others
 
 
+def later_examples(rng: Random) -> list[Example]:
+    """A set that neither earlier phase has seen, and a share of theirs."""
+    earlier = training_examples(rng) + guard_examples("train-hard")
+    return guard_examples("train-more") + [one for one in earlier if rng.random() < 0.35]
+
+
 def _everyday(rng: Random) -> list[Example]:
     """Ordinary messages and replies, from the trait pipeline's harmless training chats."""
     exchanges = [
