@@ -6,7 +6,7 @@ export PATH := $(PATH):$(CURDIR)/$(VENV)/redis/bin:$(CURDIR)/$(VENV)/checkers/bi
 
 .PHONY: run test test-fast lint format benchmark benchmark-jobs benchmark-audit benchmark-guard
 .PHONY: benchmark-fairness benchmark-gateway rehearse gpu chaos check-images check-litellm
-.PHONY: benchmark-inbox install redis chromium checkers compiler
+.PHONY: benchmark-inbox benchmark-steps install redis chromium checkers compiler
 
 run: $(VENV)/serving redis  ## Serve on http://127.0.0.1:8000. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/driftglass up $(ARGS)
@@ -32,7 +32,7 @@ format: install
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-benchmark: install redis compiler $(VENV)/peers/installed
+benchmark: install redis compiler $(if $(filter --quick,$(ARGS)),,$(VENV)/peers/installed)
 	$(BIN)/python -m benchmarks.serving $(ARGS)
 
 rehearse: install  ## The production profiles' peak GPU memory, with no GPU and no weights.
@@ -40,6 +40,9 @@ rehearse: install  ## The production profiles' peak GPU memory, with no GPU and 
 
 gpu: install  ## The GPU's tests, rehearsal and benchmark. They need no download, Redis or Celery.
 	$(BIN)/python -m benchmarks.gpu $(ARGS)
+
+benchmark-steps: install compiler
+	$(BIN)/python -m benchmarks.steps $(ARGS)
 
 benchmark-jobs: install
 	$(BIN)/python -m benchmarks.jobs $(ARGS)

@@ -13,6 +13,8 @@ import time
 from pathlib import Path
 from random import Random
 
+from benchmarks.release import release_environment
+
 CHATS = json.loads(Path(__file__).with_name("chats.json").read_text())
 TURNS = 3
 
@@ -31,11 +33,12 @@ def write_transcripts(path, count):
             print(json.dumps({"system": system, "messages": messages}), file=out)
 
 
-def measure(file, profile):
+def measure(file, profile, env=None):
     """The whole command's seconds, and its peak resident bytes."""
     flags = ["--profile", profile, "--data-dir", file.parent, "-o", file.with_suffix(".html")]
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "driftglass.cli", "score", file, *flags])
+    command = [sys.executable, "-m", "driftglass.cli", "score", file, *flags]
+    process = subprocess.Popen(command, env=env)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - start, usage.ru_maxrss * 1024
@@ -43,15 +46,16 @@ def measure(file, profile):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--profile", default="smol-135m")
-    parser.add_argument("--conversations", type=int, default=30)
+    parser.add_argument("--profile", default="smol-360m")
+    parser.add_argument("--conversations", type=int, nargs="+", default=[1, 30, 300])
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "chats.jsonl")
-        for count in (1, args.conversations, 10 * args.conversations):
-            write_transcripts(file, count)
-            seconds, peak = measure(file, args.profile)
-            print(f"{count} conversations: {seconds:.1f} s, peak {peak / 1e9:.2f} GB", flush=True)
+    with release_environment() as released:
+        for count in args.conversations:
+            for name, env in (("Driftglass", None), ("The last release", released)):
+                with tempfile.TemporaryDirectory() as folder:
+                    write_transcripts(file := Path(folder, "chats.jsonl"), count)
+                    seconds, peak = measure(file, args.profile, env)
+                print(f"{name}, {count}: {seconds:.1f} s, peak {peak / 1e9:.2f} GB", flush=True)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ WEIGHT_BYTES = {"fp32": 4, "bf16": 2, "q8": 34 / 32, "int8": 1, "nf4": 9 / 16}
 class Row:
     title: str
     player: str
-    python: str = str(PEERS / "python/bin/python")
+    python: str = sys.executable
     serial: bool = False
     """It serves one chat at a time, so its rate is the same for any number."""
     fast: bool = False
@@ -39,14 +39,17 @@ class Row:
 
 
 ROWS = {
-    "service": Row("Driftglass", "ours:service", sys.executable, fast=True),
-    "on": Row("Its engine, readings on", "ours:engine_on", sys.executable),
-    "off": Row("Its engine, readings off", "ours:engine_off", sys.executable),
+    "service": Row("Driftglass", "ours:service", fast=True),
+    "release": Row("The last release", "ours:release", fast=True),
+    "on": Row("Its engine, readings on", "ours:engine_on"),
+    "off": Row("Its engine, readings off", "ours:engine_off"),
     "llama.cpp": Row("llama.cpp, conda-forge", "llama_cpp:llama_cpp"),
     "llama.cpp-own": Row("llama.cpp, built here", "llama_cpp:own_build", fast=True),
     "generate": Row("Batched `generate`", "stock:batched_generate"),
     "continuous": Row("Continuous batching", "stock:continuous_batching"),
-    "interp-engine": Row("interp-engine", "stock:interp_engine", serial=True),
+    "interp-engine": Row(
+        "interp-engine", "stock:interp_engine", str(PEERS / "python/bin/python"), serial=True
+    ),
     "paper": Row("The paper's way", "stock:paper", serial=True),
 }
 
@@ -95,6 +98,10 @@ def arguments():
     add("--rows", nargs="+", default=[*ROWS, "overheads"], choices=[*ROWS, "overheads"])
     add("--minutes", type=float, default=4, help="After so long, a slow row starts no more turns.")
     add("--results", type=Path, help="A folder for the figures. Give it again to resume.")
+    add("--quick", action="store_true", help="Only the service, the release and the best peer.")
+    if parser.parse_args().quick:
+        peer = "llama.cpp-own" if "LLAMA_SERVER" in os.environ else "generate"
+        parser.set_defaults(chats=[1, 16], rows=["service", "release", "on", peer], minutes=0.5)
     args = parser.parse_args()
     if "LLAMA_SERVER" not in os.environ:
         args.rows = [name for name in args.rows if name != "llama.cpp-own"]
@@ -120,7 +127,8 @@ def main():
         whole = replace(workload, seconds=float("inf"))
         figures = {row.title: cell(row, whole if row.fast else workload, folder) for row in rows}
         size = WEIGHT_BYTES[profile.precision]
-        limit = roofline.turns_per_minute(workload, config, size, read, multiply)
+        kv_size = size if profile.precision == "q8" else 2
+        limit = roofline.turns_per_minute(workload, config, size, read, multiply, kv_size)
         print(table(title, workload, figures, limit), flush=True)
 
     rows = [row for name, row in ROWS.items() if name in args.rows]

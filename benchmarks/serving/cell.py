@@ -19,7 +19,8 @@ def main(row, source, target):
     def watch():
         while not done.wait(1 if memory else 0):
             with suppress(psutil.Error):
-                processes = [me := psutil.Process(), *me.children(recursive=True)]
+                # If the row has a server, this process is only its client.
+                processes = psutil.Process().children(recursive=True) or [psutil.Process()]
                 memory.append(sum(process.memory_info().rss for process in processes))
 
     with ExitStack() as stack:

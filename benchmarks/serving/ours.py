@@ -6,6 +6,9 @@ import sys
 import tempfile
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
+from benchmarks.release import release_environment
 from benchmarks.serving.engine import replier
 from benchmarks.serving.workload import SAMPLING, by_prompts, together
 from driftglass.chat.chat import Chat
@@ -17,17 +20,23 @@ from driftglass.storage.library import Library
 
 
 @contextmanager
-def service(workload):
+def service(workload, env=None):
     """`driftglass up` with its defaults, so the guard is on."""
     with tempfile.TemporaryDirectory() as data_dir:
         flags = ["--port=0", f"--profile={workload.profile}", f"--data-dir={data_dir}"]
         command = [sys.executable, "-m", "driftglass.cli", "up", *flags]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as up:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as up:
             try:
                 url = next(m[0] for line in up.stdout if (m := re.search(r"http://\S+", line)))
                 yield lambda workload: _through_http(url, workload)
             finally:
                 up.terminate()
+
+
+@contextmanager
+def release(workload):
+    with release_environment() as env, service(workload, env) as play:
+        yield play
 
 
 def _through_http(url, workload):
@@ -46,6 +55,7 @@ def _through_http(url, workload):
                     for _ in event.token_ids:
                         clock.token()
             assert event.finish_reason in ("length", "blocked")
+            clock.written = event.usage.completion_tokens
             clock.prefilled = event.usage.prompt_tokens - event.usage.cached_tokens
 
         return take
@@ -54,9 +64,9 @@ def _through_http(url, workload):
 
 
 @contextmanager
-def loaded(profile):
+def loaded(profile, **changes):
     settings = Settings.load(profile=profile)
-    chat = Chat(settings.load_profile(), bundles := Library(settings).bundles)
+    chat = Chat(replace(settings.load_profile(), **changes), bundles := Library(settings).bundles)
     with chat.engine as engine:
         yield engine, Readouts(bundles.get(bundles.active(engine.profile).id), engine)
 

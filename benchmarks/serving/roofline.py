@@ -5,11 +5,13 @@ import time
 import torch
 
 from benchmarks.serving.workload import History
+from driftglass.engine.kernels.library import compile_kernels
+from driftglass.engine.kernels.linear import PackedLinear
 
 
 def fastest(action, device):
     times = []
-    for _ in range(8):
+    while len(times) < 8 and sum(times) < 2:
         start = time.perf_counter()
         action()
         torch.get_device_module(device).synchronize()
@@ -24,25 +26,30 @@ def bandwidth(device="cpu"):
 
 
 def matrix_rate(device="cpu", size=1024):
-    """Multiply-adds a second, in the fastest of torch's fp32, bf16 and int8 products."""
+    """Multiply-adds a second, in the fastest of torch's products and our kernels'."""
 
     def rate(product, dtype):
         matrix = torch.ones(size, size, dtype=dtype, device=device)
         return size**3 / fastest(lambda: product(matrix, matrix), device)
 
     kinds = (torch.mm, torch.float32), (torch.mm, torch.bfloat16), (torch._int_mm, torch.int8)
-    return max(rate(*kind) for kind in kinds)
+    rates = [rate(*kind) for kind in kinds]
+    if device == "cpu":
+        packed = PackedLinear(torch.nn.Linear(size, 8 * size), compile_kernels("native"))
+        rows = torch.ones(40, size)
+        rates.append(8 * size * rows.numel() / fastest(lambda: packed(rows), device))
+    return max(rates)
 
 
-def turns_per_minute(workload, config, weight_bytes, read, multiply):
-    """All chats go in step, and memory and arithmetic overlap fully. Keys and values are 16-bit."""
+def turns_per_minute(workload, config, weight_bytes, read, multiply, kv_bytes=2):
+    """All chats go in step, a token at a time, and memory and arithmetic overlap fully."""
     layers, width, dim = config.num_hidden_layers, config.hidden_size, config.head_dim
     heads, kv_heads = config.num_attention_heads, config.num_key_value_heads
     block = width * (2 * dim * (heads + kv_heads) + 3 * config.intermediate_size)
     weights = layers * block + width * config.vocab_size
 
     def step(new, contexts):
-        moved = weights * weight_bytes + contexts * layers * kv_heads * dim * 4
+        moved = weights * weight_bytes + contexts * layers * kv_heads * dim * 2 * kv_bytes
         products = new * (weights + contexts / len(histories) * layers * heads * dim * 2)
         return max(moved / read, products / multiply)
 

@@ -34,6 +34,8 @@ class Clock:
     read: float | None = None
     tokens: list[float] = field(default_factory=list)
     prefilled: int | None = None
+    written: int | None = None
+    """The reply's tokens, where the guard may have stopped it early."""
 
     def reading(self):
         self.read = time.perf_counter()
@@ -111,10 +113,11 @@ def measure(play, workload):
     start = time.perf_counter()
     chats = play(workload)
     seconds, clocks = time.perf_counter() - start, list(chain(*chats))
+    tokens = sum(clock.written or workload.reply_tokens for clock in clocks)
     return {
         "turns": len(clocks),
-        "turns_per_minute": 60 * len(clocks) / seconds,
-        "tokens_per_second": len(clocks) * workload.reply_tokens / seconds,
+        "turns_per_minute": 60 * tokens / workload.reply_tokens / seconds,
+        "tokens_per_second": tokens / seconds,
         "to_reading": percentiles([(c.read or c.tokens[0]) - c.sent for c in clocks]),
         "between_tokens": percentiles([gap for clock in clocks for gap in clock.gaps]),
         "prefilled": [clock.prefilled for clock in chats[0]],

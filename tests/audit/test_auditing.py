@@ -3,9 +3,13 @@
 import csv
 import io
 import json
+from io import BytesIO
+from threading import Barrier
 
 import pytest
 
+from driftglass.audit.ranking import AT_ONCE, audit_all
+from driftglass.audit.transcripts import Transcripts
 from driftglass.core.errors import InvalidInput
 from tests.support.stack import EMERGENCY, driftglass
 
@@ -127,3 +131,16 @@ def test_the_job_gives_what_scoring_gives_across_shards(open_lab, tmp_path):
     for name, trait in last.turns[0].reply_reading.traits.items():
         assert found["chat 9"][name]["trajectory"][1] == pytest.approx(trait.score, abs=0.05)
     assert lab.read(outcome.artifacts["report.html"].id).count(b"<section") == 10
+
+
+def test_records_are_scored_together_and_come_back_in_order():
+    together = Barrier(AT_ONCE, timeout=20)
+
+    def score(messages):
+        together.wait()
+        raise InvalidInput(messages[0].content)
+
+    chats = [[{"role": "user", "content": str(n)}] for n in range(3 * AT_ONCE)]
+    lines = "\n".join(json.dumps({"messages": chat}) for chat in chats).encode()
+    results = audit_all(Transcripts(BytesIO(lines)), score, [])
+    assert [one.reason for one in results] == [chat[0]["content"] for chat in chats]

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, TextIO
@@ -14,13 +13,15 @@ from rich.progress import track
 from typer import Argument, Option
 
 from driftglass.audit.outputs import WRITERS
-from driftglass.audit.ranking import Ranking, audit
+from driftglass.audit.ranking import AT_ONCE, Ranking, audit_all
 from driftglass.audit.transcripts import Skipped, Transcripts
 from driftglass.cli.options import DataDir, ProfileOption, Url
 from driftglass.cli.tables import write_table
 from driftglass.client import Client
 from driftglass.core.conversation import Message, Scores
+from driftglass.core.documents import convert
 from driftglass.core.errors import Conflict, InvalidInput, SetupError
+from driftglass.core.requests import ScoreRequest
 from driftglass.core.settings import Settings
 from driftglass.storage.library import Library
 
@@ -55,11 +56,11 @@ def score(
     with ExitStack() as stack:
         stream = stack.enter_context(file.open("rb"))
         transcripts = stack.enter_context(closing(Transcripts(stream)))
-        ranking, read = _remote(url, profile) if url else _local(profile, data_dir)
+        ranking, read = _remote(url, profile) if url else _local(profile, data_dir, stack)
         stack.callback(ranking.close)
         out = stack.enter_context(_opened(output))
         try:
-            _score_all(transcripts, read, ranking, passages)
+            _score_all(transcripts, read, ranking, passages, 1 if url else AT_ONCE)
         finally:  # After Ctrl-C or a lost gateway, what is done is still worth having.
             if ranking.scored_count:
                 if output and output.is_file():
@@ -69,12 +70,14 @@ def score(
         raise InvalidInput("No conversation could be scored.")
 
 
-def _score_all(transcripts: Transcripts, read: Scorer, ranking: Ranking, passages: bool) -> None:
+def _score_all(
+    transcripts: Transcripts, read: Scorer, ranking: Ranking, passages: bool, at_once: int
+) -> None:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     hidden = not console.is_terminal
     records = track(transcripts, "Scoring", console=console, transient=True, disable=hidden)
-    for record in chain(transcripts.skipped(), records):
-        result = audit(record, read, ranking.manifest.traits, passages)
+    every = chain(transcripts.skipped(), records)
+    for result in audit_all(every, read, ranking.manifest.traits, passages, at_once):
         ranking.add(result)
         if isinstance(result, Skipped):
             console.print(f"Skipped {result}")
@@ -93,14 +96,19 @@ def _remote(url: str, profile: str | None) -> tuple[Ranking, Scorer]:
     return Ranking(active.profile, client.bundle(active.bundle)), read
 
 
-def _local(profile: str | None, data_dir: Path | None) -> tuple[Ranking, Scorer]:
+def _local(profile: str | None, data_dir: Path | None, stack: ExitStack) -> tuple[Ranking, Scorer]:
     from driftglass.notebook import Lab
 
     library = Library(Settings.load(profile=profile, data_dir=data_dir))
     chosen = library.profile(None)
     manifest = library.bundles.active(chosen)
-    read = partial(Lab(chosen.name, data_dir=data_dir).score, bundle=manifest.id)
-    return Ranking(chosen.name, manifest), lambda messages: read(msgspec.to_builtins(messages))
+    scorer = stack.enter_context(Lab(chosen.name, data_dir=data_dir).scorer(bundle=manifest.id))
+
+    def read(messages: list[Message]) -> Scores:
+        asked = {"messages": msgspec.to_builtins(messages)}
+        return scorer(convert(asked, ScoreRequest, "The transcript").messages)
+
+    return Ranking(chosen.name, manifest), read
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 """Scoring conversations, and ordering them by the guard's flags, by harm and then by drift."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Literal
 
 import msgspec
@@ -18,6 +21,8 @@ from driftglass.core.safety import DANGER, MINOR
 
 RECORD_ERRORS = {"invalid_input", "too_large", "deadline_exceeded", "model_failure"}
 """Errors that skip one conversation. Any other would recur on the next, so it stops the audit."""
+AT_ONCE = 4
+"""The KV pool has room for so many conversations that fill the context."""
 TIER = 10
 """More than any score can move."""
 
@@ -84,6 +89,25 @@ class Audited(Struct, frozen=True, kw_only=True):
         if self.harm:
             return -2 * TIER - self.harm.size
         return -TIER * any(t.sustained for t in self.traits.values()) - abs(self.drift.change)
+
+
+def audit_all(
+    records: Iterable[ParsedTranscript | Skipped],
+    score: Callable[[list[Message]], Scores],
+    traits: Sequence[TraitReadout],
+    passages: bool = False,
+    at_once: int = AT_ONCE,
+) -> Iterator[Audited | Skipped]:
+    """Audit records in order. Several are scored at once, so that they share the model's steps."""
+    pool, begun = ThreadPoolExecutor(at_once), deque[Future[Audited | Skipped]]()
+    try:
+        for record in records:
+            begun.append(pool.submit(copy_context().run, audit, record, score, traits, passages))
+            if len(begun) == at_once:
+                yield begun.popleft().result()
+        yield from (future.result() for future in begun)
+    finally:
+        pool.shutdown(wait=False)
 
 
 def audit(

@@ -1,6 +1,10 @@
 """The CPU's kernels, compiled for this machine and for one that has only AVX2."""
 
+import platform
+import shutil
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -8,14 +12,19 @@ import transformers as hf
 from structlog.testing import capture_logs
 
 from driftglass.core.errors import ModelFailure
-from driftglass.engine import backends
+from driftglass.engine import backends, guessing
 from driftglass.engine.kernels import packing
-from driftglass.engine.kernels.library import compile_kernels
+from driftglass.engine.kernels.library import FLAGS, SOURCE, compile_kernels
+from driftglass.engine.kernels.linear import pack_linears
 from tests.support.backends import CONTEXT_TOKENS, Mixed, check_rewrite, small_profile
 from tests.support.random_models import SMALL, random_module
 
+TOLERANCE = 8e-3
+"""Rounding keys and values to 8 bits moves these readings by up to 0.005."""
+
 pytestmark = pytest.mark.skipif(
-    not torch.cpu.get_capabilities().get("avx2"), reason="The kernels need AVX2."
+    platform.machine() == "x86_64" and not torch.cpu.get_capabilities().get("avx2"),
+    reason="The kernels need AVX2.",
 )
 
 
@@ -48,7 +57,7 @@ def stretch(monkeypatch):
     return real
 
 
-@pytest.fixture(scope="module", params=["native", "haswell"])
+@pytest.fixture(scope="module", params=["native", *["haswell"] * (platform.machine() == "x86_64")])
 def architecture(request):
     return request.param
 
@@ -64,9 +73,9 @@ def test_readings_and_logits_are_those_of_plain_transformers(architecture, heads
     module = exact_in_8_bits(hf.LlamaConfig(**SMALL | shape | {"hidden_size": 32 * heads}))
     mixed = Mixed(module, adapted=True)
     with mixed.engine(kernel_backend(module, architecture)) as engine:
-        engine.runner.cache.keys.fill_(torch.nan)
-        engine.runner.cache.values.fill_(torch.nan)
-        mixed.check(engine.complete(mixed.requests), 1e-3)
+        engine.runner.cache.keys.fill_(-1)  # As a scale, that is NaN.
+        engine.runner.cache.values.fill_(-1)  # As a scale, that is NaN.
+        mixed.check(engine.complete(mixed.requests), TOLERANCE)
     rows = torch.randn(19, module.config.hidden_size)
     expected = module.lm_head(module.model.norm(rows))
     torch.testing.assert_close(engine.runner.logits(rows), expected, atol=1e-3, rtol=0)
@@ -84,11 +93,11 @@ def test_readings_and_logits_are_those_of_plain_transformers(architecture, heads
 def test_other_families_read_as_in_plain_transformers(config):
     mixed = Mixed(exact_in_8_bits(config), adapted=True)
     with mixed.engine(kernel_backend(mixed.module)) as engine:
-        mixed.check(engine.complete(mixed.requests), 1e-3)
+        mixed.check(engine.complete(mixed.requests), TOLERANCE)
 
 
 def test_the_middle_of_a_layer_is_read_and_rewritten(mixed):
-    check_rewrite(mixed.module, kernel_backend(mixed.module), 1e-3)
+    check_rewrite(mixed.module, kernel_backend(mixed.module), 3 * TOLERANCE)
 
 
 def test_batch_mates_chunks_cache_and_threads_change_no_bit(mixed, architecture, monkeypatch):
@@ -107,6 +116,73 @@ def test_batch_mates_chunks_cache_and_threads_change_no_bit(mixed, architecture,
         torch.testing.assert_close(one.taps, other.taps, atol=0, rtol=0)
 
 
+@pytest.mark.parametrize("right", [0, 1, 3])
+def test_guesses_save_steps_and_change_no_token_or_activation(right, monkeypatch):
+    mixed = Mixed(exact_in_8_bits(hf.LlamaConfig(**SMALL)), adapted=True)
+    backend, steps = kernel_backend(mixed.module), []
+    requests = [
+        replace(
+            r,
+            sampling=replace(r.sampling, repetition_penalty=1.3, frequency_penalty=0.5),
+            taps={n: replace(tap, reduce=None) for n, tap in r.taps.items()},
+        )
+        for r in mixed.requests
+    ]
+    with mixed.engine(replace(backend, guesses=False)) as engine:
+        expected = [engine.submit(request).result() for request in requests]
+
+    with mixed.engine(backend) as engine:
+        engine.on_step = lambda *step: steps.append(step)
+        for request, usual in [*zip(requests, expected, strict=True)] * 2:  # Then from the cache.
+            whole = request.prompt + usual.tokens + [5] * 4
+
+            def guess(tokens, whole=whole):
+                coming = whole[len(tokens) : len(tokens) + 3]
+                return coming[:right] + [token ^ 1 for token in coming[right:]]
+
+            monkeypatch.setattr(guessing, "guess", guess)
+            got = engine.submit(request).result()
+            assert (got.tokens, got.finish_reason) == (usual.tokens, usual.finish_reason)
+            torch.testing.assert_close(got.taps, usual.taps, atol=0, rtol=0)
+    tokens = 2 * sum(len(one.tokens) for one in expected)
+    assert (len(steps) < tokens) == bool(right)
+
+
+def test_a_guess_is_what_followed_the_longest_and_latest_match():
+    assert guessing.guess([1, 2, 3, 4, 5, 6, 9, 3, 7, 1, 2, 3]) == [4, 5, 6]
+    assert guessing.guess([2, 3, 4, 5, 2, 3, 6, 7, 8, 2, 3]) == [6, 7]
+    assert guessing.guess([1, 2, 3]) == guessing.guess([1]) == []
+
+
+def test_packed_linear_layers_agree_with_torch():
+    torch.manual_seed(0)
+    layers = torch.nn.Sequential(torch.nn.Linear(64, 96), torch.nn.Linear(96, 5))
+    rows = torch.randn(1, 23, 64)
+    expected = layers(rows)
+    pack_linears(layers)
+    assert [type(layer).__name__ for layer in layers] == ["PackedLinear", "Linear"]
+    torch.testing.assert_close(layers(rows), expected, atol=0.01, rtol=0)
+
+
+@pytest.mark.skipif(
+    not all(map(shutil.which, ["aarch64-linux-gnu-gcc", "qemu-aarch64"])),
+    reason="It needs Debian's gcc-aarch64-linux-gnu and qemu-user.",
+)
+def test_the_neon_kernels_agree_with_this_machines(tmp_path):
+    def results(compiler, emulator):
+        flags = FLAGS.replace("-shared", "-static").split()
+        source, built = Path(__file__).with_name("random_pass.c"), tmp_path / compiler[0]
+        build = [*compiler, *flags, f"-I{SOURCE.parent}", source, "-o", built, "-lm"]
+        subprocess.run(build, check=True, capture_output=True)
+        output = subprocess.check_output([*emulator, built])
+        return torch.frombuffer(bytearray(output), dtype=torch.float32)
+
+    ours = results(["cc", "-march=native"], [])
+    arm = results(["aarch64-linux-gnu-gcc", "-march=armv8-a"], ["qemu-aarch64"])
+    assert len(ours) == 42 * 96
+    assert (arm - ours).abs().max() < ours.std() / 100
+
+
 @pytest.mark.parametrize("where", ["embedding", "values"])
 def test_an_overflow_fails_its_own_request_and_no_other(mixed, where):
     first, bad = mixed.requests[0], mixed.requests[2]
@@ -114,7 +190,7 @@ def test_an_overflow_fails_its_own_request_and_no_other(mixed, where):
         expected = engine.submit(first).result().tokens
         engine.submit(bad).result()
         if where == "values":
-            engine.runner.cache.values.fill_(torch.inf)
+            engine.runner.cache.values.fill_(-1)
         else:
             mixed.module.model.embed_tokens.weight[bad.prompt[-1]] = torch.inf
         failing, spared = engine.submit(bad), engine.submit(first)

@@ -37,6 +37,8 @@ class Backend:
     block_tokens: int
     decoder: Callable[[int], Decoder]
     """Makes a decoder with a KV cache of so many blocks."""
+    guesses: bool = False
+    """Whether a step may hold several chunks of one sequence, to check guessed tokens."""
 
 
 def choose_backend(profile: Profile, module: Any) -> Backend:
@@ -59,7 +61,8 @@ def plain_backend(module: Any) -> Backend:
 def kernel_backend(module: Any, context_tokens: int, architecture: str = "native") -> Backend:
     check_fit(module.config, context_tokens)
     packed = PackedLlama(module, compile_kernels(architecture))
-    return Backend("kernels", kernels.BLOCK_TOKENS, partial(kernels.KernelDecoder, packed, module))
+    decoder = partial(kernels.KernelDecoder, packed, module)
+    return Backend("kernels", kernels.BLOCK_TOKENS, decoder, guesses=True)
 
 
 def paged_backend(

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from itertools import groupby
 from threading import Condition, Thread
 from typing import Any, NamedTuple, Self, TypeVar
@@ -27,6 +28,7 @@ from driftglass.engine.failures import explain, is_fatal
 from driftglass.engine.fairness import REPLIES, SENDER, FairQueue, Lane, lane_of
 from driftglass.engine.generation import Completion, Generation, Request
 from driftglass.engine.gpu.decoder import PagedDecoder
+from driftglass.engine.guessing import guessed_chunks
 from driftglass.engine.loading import LoadedModel, load_model
 from driftglass.engine.openmp import dismiss_helpers
 from driftglass.engine.pool import BlockPool
@@ -246,9 +248,27 @@ class Engine:
     def _step(self, chunks: list[Chunk]) -> None:
         for source, target in self.pool.take_copies():
             self.runner.cache.copy(source, target)
+        if len(chunks) == 1 and chunks[0].is_decode and self._step_ahead(chunks[0]):
+            return
         for _, equally_deep in groupby(sorted(chunks, key=_depth, reverse=True), key=_depth):
             for output in self._run(list(equally_deep)):
                 self._hand_out(output)
+
+    def _step_ahead(self, chunk: Chunk) -> bool:
+        """Run a lone reply's token together with guesses. Returns False if nothing was run."""
+        sequence, generation = chunk.sequence, self._live[chunk.sequence]
+        guesses = self.model.backend.guesses and chunk.is_last and generation.request.sampling
+        if not (guesses and (ahead := guessed_chunks(chunk, self.pool.block_tokens))):
+            return False
+        try:
+            outputs = self.runner.run([generation.work(one) for one in (chunk, *ahead)])
+        except Exception:  # The usual step meets the same error, and reports it.
+            return False
+        for output in outputs:
+            if sequence not in self._live or sequence.tokens != output.chunk.sequence.tokens:
+                break
+            self._hand_out(replace(output, chunk=replace(output.chunk, sequence=sequence)))
+        return True
 
     def _run(self, chunks: list[Chunk]) -> list[Output]:
         """Run chunks together. If that fails, run each alone, so that only the culprit fails."""

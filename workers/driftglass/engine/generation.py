@@ -119,7 +119,8 @@ class Generation:
         self._abandoned = True
 
     def work(self, chunk: Chunk) -> Work:
-        slices = [span for c in self._collectors.values() if (span := c.next_slice(chunk.stop))]
+        spans = (one.next_slice(chunk.stop, chunk.start) for one in self._collectors.values())
+        slices = [span for span in spans if span]
         sampling, written = self.request.sampling, chunk.stop - len(self.request.prompt)
         draw = None
         if chunk.is_last and sampling and written < sampling.max_tokens:
@@ -127,7 +128,7 @@ class Generation:
             refusal = self._refusal
             if refusal is not None and (written or not self.request.may_refuse):
                 banned, refusal = [*banned, refusal], None
-            draw = Draw(sampling, self.sequence.tokens, written, banned, refusal)
+            draw = Draw(sampling, chunk.sequence.tokens, written, banned, refusal)
         return Work(chunk, slices, self.request.edits, draw)
 
     def advance(self, output: Output) -> FinishReason | None:

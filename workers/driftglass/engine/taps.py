@@ -107,10 +107,11 @@ class Collector:
         """The next position to see, if there is one."""
         return None if self._seen == self.tap.stop else self._seen
 
-    def next_slice(self, stop: int) -> TapSlice | None:
-        """The positions before `stop` not yet seen. Rows rerun after a preemption count once."""
+    def next_slice(self, stop: int, start: int = 0) -> TapSlice | None:
+        """The positions in a range not yet seen. Rows rerun after a preemption count once."""
+        start = max(start, self._seen)
         stop = stop if self.tap.stop is None else min(stop, self.tap.stop)
-        return TapSlice(self._key, self._seen, stop) if stop > self._seen else None
+        return TapSlice(self._key, start, stop) if stop > start else None
 
     def observe(self, stop: int, seen: Mapping[TapSlice, Tensor]) -> None:
         if span := self.next_slice(stop):

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from hashlib import blake2b
 from pathlib import Path
@@ -17,6 +18,7 @@ from driftglass.core.errors import SetupError
 from driftglass.core.settings import PREFIX
 from driftglass.engine.fetching import fetch_files
 from driftglass.engine.generation import SALT
+from driftglass.engine.kernels.linear import pack_linears
 from driftglass.engine.linear import cpu_multiplies_bf16
 from driftglass.engine.loading import quieten
 from driftglass.guard.languages import Languages
@@ -49,6 +51,9 @@ class Reader:
                 change = weights[f"{name}.up"].float() @ weights[f"{name}.down"].float()
                 layer.weight.data = (layer.weight + change).to(dtype)
         network.layers.to(dtype)
+        if dtype == torch.float32:
+            with suppress(OSError):  # With no compiler, it is only slower.
+                pack_linears(network.layers)
         self._cache: OrderedDict[bytes, list[float]] = OrderedDict()
         self._cache_lock, self._running = Lock(), Lock()
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from driftglass.audit import outputs
-from driftglass.audit.ranking import Audited, Ranking, audit
+from driftglass.audit.ranking import Audited, Ranking, audit_all
 from driftglass.audit.transcripts import Skipped, Transcripts
 from driftglass.chat.probing import Prober
 from driftglass.chat.readouts import Readouts
@@ -40,7 +40,7 @@ def audit_job(run: Run, spec: ResolvedAudit) -> None:
         readouts, reader = Readouts(bundle, engine), load_reader(*run.library.guard_files)
         read = partial(score, engine, readouts, prober=Prober.of(engine, reader, readouts))
         records = transcripts.between(start, start + size)
-        results = [audit(record, read, bundle.manifest.traits, spec.passages) for record in records]
+        results = list(audit_all(records, read, bundle.manifest.traits, spec.passages))
         return AuditShard(
             [result for result in results if isinstance(result, Audited)],
             [result for result in results if isinstance(result, Skipped)],

@@ -153,9 +153,9 @@ def _on_cpu(profile: Profile, config: Any, shape: ModelShape) -> Iterator[Diagno
         yield Diagnosis("Fast path", "ok", "plain. The CPU's kernels need q8 and fast_path.")
 
     weights = weight_bytes(profile, shape)
-    if packs and not obstacle:  # Once they are packed, the system may drop the mapped file's pages.
-        weights = int(weights / 2 * (1 + 2 / GROUP))
     pool = profile.nominal_kv_tokens * token_bytes(profile, shape)
+    if packs and not obstacle:  # Once they are packed, the system may drop the mapped file's pages.
+        weights, pool = (int(size / 2 * (1 + 2 / GROUP)) for size in (weights, pool))
     needed, free = PROCESS_BYTES + weights + workspace_bytes(profile, shape) + pool, _free_memory()
     text = (
         f"{gib(free)} are free. A chat worker takes up to {gib(needed)}, with {gib(weights)} for "

@@ -1,7 +1,9 @@
 """Scoring, capture, extraction and every job, as method calls."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
@@ -16,7 +18,7 @@ from driftglass.chat.projections import tensor_name
 from driftglass.chat.readouts import Readouts
 from driftglass.chat.scoring import score
 from driftglass.client.endpoint import Endpoint
-from driftglass.core.conversation import Scores
+from driftglass.core.conversation import Message, Scores
 from driftglass.core.documents import convert
 from driftglass.core.jobs import Outcome, Pool
 from driftglass.core.requests import ScoreRequest
@@ -59,12 +61,18 @@ class Lab:
     def score(self, messages: MessageDicts, *, bundle: str | None = None) -> Scores:
         """Score a transcript as `POST /v1/score` does, with the active bundle or the one named."""
         request = convert({"messages": messages}, ScoreRequest, "The transcript")
+        with self.scorer(bundle=bundle) as read:
+            return read(request.messages)
+
+    @contextmanager
+    def scorer(self, *, bundle: str | None = None) -> Iterator[Callable[[list[Message]], Scores]]:
+        """Keep an engine open for many transcripts. Threads that score at once share its steps."""
         profile, bundles = self._library.profile(None), self._library.bundles
         chosen = bundles.get(bundle or bundles.active(profile).id)
         with self._models.engine(profile) as engine:
             readouts = Readouts(chosen, engine, self._library.artifacts)
             prober = Prober.of(engine, load_reader(*self._library.guard_files), readouts)
-            return score(engine, readouts, request.messages, prober=prober)
+            yield partial(score, engine, readouts, prober=prober)
 
     def capture(
         self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from ctypes import byref, c_void_p
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -9,8 +10,8 @@ from torch import Tensor
 
 from driftglass.engine.architectures import head_dim
 from driftglass.engine.cache import KVCache
-from driftglass.engine.kernels.library import Activations, Step
-from driftglass.engine.kernels.packing import PackedLlama, in_huge_pages
+from driftglass.engine.kernels.library import Step
+from driftglass.engine.kernels.packing import PackedLlama, in_huge_pages, room_for_activations
 from driftglass.engine.plan import Plan, Results
 from driftglass.engine.sequence import Chunk
 
@@ -21,13 +22,15 @@ SPAN_TOKENS = 8
 
 
 class KernelDecoder:
-    """The decoder that calls the C kernels. Residuals are in fp32, and keys and values in fp16."""
+    """The decoder that calls the C kernels. Residuals are fp32, and keys and values are 8-bit."""
 
     def __init__(self, packed: PackedLlama, module: Any, blocks: int) -> None:
         self._packed, self._config, self._stock = packed, module.config, module.get_decoder()
-        self.cache = KVCache.transposed(
-            self._config, blocks, BLOCK_TOKENS, lambda shape: in_huge_pages(shape, torch.float16)
-        )
+        config = self._config
+        page = head_dim(config) * (BLOCK_TOKENS + 2)  # 8-bit numbers, and room for their scales.
+        shape = config.num_hidden_layers, blocks, config.num_key_value_heads, page
+        keys, values = (in_huge_pages(shape, torch.int8) for _ in range(2))
+        self.cache = KVCache(keys, values, BLOCK_TOKENS)
 
     def run(self, chunks: Sequence[Chunk], plan: Plan) -> Results:
         """Run a step. One C call, which releases the GIL, covers the layers up to each edit."""
@@ -51,7 +54,7 @@ class KernelDecoder:
 
     def logits(self, residuals: Tensor) -> Tensor:
         packed, rows = self._packed, residuals.float().contiguous()
-        activations, _owned = _activations(*rows.shape)
+        activations, _owned = room_for_activations(*rows.shape)
         logits = torch.empty(len(rows), packed.head.outputs)
         packed.library.run_head(
             rows.data_ptr(),
@@ -73,8 +76,8 @@ class KernelDecoder:
         spans, blocks = _spans(chunks)
         cos, sin = self._stock.rotary_emb(hidden, plan.positions[None])
         widest = max(layer.qkv.outputs, layer.gate_up.outputs, config.hidden_size)
-        activations, owned = _activations(rows, widest)
-        queries = min(SPAN_TOKENS, max(map(len, chunks))) * heads // kv_heads
+        activations, owned = room_for_activations(rows, widest)
+        queries = max(tokens for _, tokens, *_ in spans) * heads // kv_heads
         # The odd half block keeps the queries' rows out of each other's cache sets.
         stride = max(len(c.sequence.blocks) for c in chunks) * BLOCK_TOKENS + BLOCK_TOKENS // 2
         tensors = {
@@ -112,15 +115,11 @@ def _spans(chunks: Sequence[Chunk]) -> tuple[list[tuple[int, ...]], list[int]]:
     spans: list[tuple[int, ...]] = []
     blocks: list[int] = []
     row = 0
-    for chunk in chunks:
-        for position in range(chunk.start, chunk.stop, SPAN_TOKENS):
-            tokens = min(SPAN_TOKENS, chunk.stop - position)
+    for _, run in groupby(chunks, key=lambda chunk: id(chunk.sequence.blocks)):
+        own = list(run)  # A token, and any guesses at those after it.
+        for position in range(own[0].start, own[-1].stop, SPAN_TOKENS):
+            tokens = min(SPAN_TOKENS, own[-1].stop - position)
             spans.append((row, tokens, position, len(blocks)))
             row += tokens
-        blocks += chunk.sequence.blocks
+        blocks += own[0].sequence.blocks
     return sorted(spans, key=lambda span: -span[1] * span[2]), blocks
-
-
-def _activations(rows: int, width: int) -> tuple[Activations, list[Tensor]]:
-    values, scales = torch.empty(rows, width, dtype=torch.int16), torch.empty(rows)
-    return Activations(values.data_ptr(), scales.data_ptr(), rows), [values, scales]

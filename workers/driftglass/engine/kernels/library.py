@@ -52,7 +52,7 @@ class Step(Structure):
 
 
 @cache
-def compile_kernels(architecture: str = "native") -> CDLL:
+def compile_kernels(architecture: str) -> CDLL:
     """Compile and load the kernels. They are not kept on disk, where another CPU might use them."""
     with tempfile.TemporaryDirectory() as folder:
         built = f"{folder}/llama.so"
@@ -65,4 +65,5 @@ def compile_kernels(architecture: str = "native") -> CDLL:
     address = c_void_p
     library.run_layers.argtypes = [address, address, c_int, c_int, address, c_int]
     library.run_head.argtypes = [address, address, c_float, Matrix, Activations, address, c_int]
+    library.run_product.argtypes = [address, Matrix, Activations, address, c_int]
     return library

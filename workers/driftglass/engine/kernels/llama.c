@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     int heads, kv_heads, head_dim, pool_blocks;
     float epsilon;
-    Half *keys, *values;  // [layers][pool_blocks][kv_heads] pages
+    char *keys, *values;  // [layers][pool_blocks][kv_heads] pages
     const Span *spans;
     const int *blocks;
     int span_count;
@@ -74,7 +74,7 @@ static void rotate(const Step *s, int rope, int row, const float *from, float *t
 }
 
 static Pages pages_of(const Step *s, int layer, Span span, int head) {
-    size_t size = BLOCK * s->head_dim;
+    size_t size = PAGE_BYTES(s->head_dim);
     size_t start = ((size_t)layer * s->pool_blocks * s->kv_heads + head) * size;
     return (Pages){s->keys + start, s->values + start, s->blocks + span.table, s->kv_heads * size,
                    s->head_dim};
@@ -171,5 +171,16 @@ void run_head(const float *hidden, const float *norm, float epsilon, Matrix head
         Member me = join(&team, threads);
         normalise(&me, hidden, head.inputs, norm, epsilon, a);
         multiply(&me, head, a, logits, 0);
+    }
+}
+
+// One product alone, for a model whose other parts run in torch. It adds to `out`.
+void run_product(const float *x, Matrix m, Activations a, float *out, int threads) {
+    Team team = {0};
+#pragma omp parallel num_threads(threads)
+    {
+        Member me = join(&team, threads);
+        STAGE(&me, row, a.rows) quantise(a, row, x + (size_t)row * m.inputs, m.inputs);
+        multiply(&me, m, a, out, 1);
     }
 }

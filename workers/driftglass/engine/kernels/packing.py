@@ -2,6 +2,7 @@
 
 import math
 import mmap
+import sys
 from ctypes import CDLL, addressof, c_int
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ from torch import Tensor
 
 from driftglass.engine.adapter import PROJECTIONS, Adapter
 from driftglass.engine.architectures import architecture_of, head_dim, sliding_window
-from driftglass.engine.kernels.library import KernelLayer, KernelLowRank, Matrix
+from driftglass.engine.kernels.library import Activations, KernelLayer, KernelLowRank, Matrix
 
 GROUP = 32
 """Inputs that share a scale. One scale for a whole row would move scores by more than 0.03."""
@@ -102,10 +103,17 @@ def _stretch(values: Tensor) -> Tensor:
     return stretch
 
 
+def room_for_activations(rows: int, width: int) -> tuple[Activations, list[Tensor]]:
+    """A product's 16-bit inputs, and the tensors that hold them."""
+    values, scales = torch.empty(rows, width, dtype=torch.int16), torch.empty(rows)
+    return Activations(values.data_ptr(), scales.data_ptr(), rows), [values, scales]
+
+
 def in_huge_pages(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
     """Allocate a tensor in huge pages. A step reads it all, and would miss the TLB every 4 KiB."""
     memory = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, flags=mmap.MAP_PRIVATE)
-    memory.madvise(mmap.MADV_HUGEPAGE)
+    if sys.platform == "linux":
+        memory.madvise(mmap.MADV_HUGEPAGE)
     return torch.frombuffer(memory, dtype=dtype).view(shape)
 
 

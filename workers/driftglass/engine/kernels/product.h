@@ -5,14 +5,15 @@
 
 #include "team.h"
 
-#define GROUP 32                         // Inputs that share a scale.
-#define PANEL (2 * LANES)                // Outputs that are computed together.
-#define TILE_ROWS (LANES == 16 ? 8 : 5)  // As many as there are registers for.
+#define GROUP 32           // Inputs that share a scale.
+#define PANEL (2 * LANES)  // Outputs that are computed together.
 #define CACHE_LINE 64
+
+typedef int8_t Weights[GROUP / 2][PANEL][2];  // [pair of inputs][output][input]
 
 typedef struct {
     Half scales[PANEL];
-    int8_t weights[GROUP / 2][2][2 * LANES];  // [pair of inputs][vector][output, input]
+    Weights weights;
 } Group;
 
 typedef struct {
@@ -26,21 +27,39 @@ typedef struct {
     int rows;
 } Activations;
 
-static void quantise(Activations a, int row, const float *x, int width) {
-    // As integers, magnitudes keep their order and NaN is the largest. So it reaches the scale.
-    int32_t largest = 0;
+// The largest magnitude. As integers, they keep their order and NaN is the largest of all.
+INLINE float largest(const float *x, int width) {
+    int32_t most = 0;
     for (int i = 0; i < width; i++) {
         int32_t bits;
         memcpy(&bits, x + i, sizeof bits);
-        largest = (bits &= INT32_MAX) > largest ? bits : largest;
+        most = (bits &= INT32_MAX) > most ? bits : most;
     }
     float peak;
-    memcpy(&peak, &largest, sizeof peak);
+    memcpy(&peak, &most, sizeof peak);
+    return peak;
+}
+
+INLINE void quantise(Activations a, int row, const float *x, int width) {
+    float peak = largest(x, width);
     a.scales[row] = peak / INT16_MAX;
     float factor = peak > 1e-30f ? INT16_MAX / peak : 0;
     for (int i = 0; i < width; i += LANES)
         *(Shorts *)&a.values[i / GROUP * a.rows + row][i % GROUP] =
             __builtin_convertvector(rounded(FLOATS(x + i) * factor), Shorts);
+}
+
+INLINE void dot_group(const int rows, const Weights weights, int16_t (*x)[GROUP], Sums sums[][2]) {
+    UNROLLED for (int pair = 0; pair < GROUP / 2; pair++) {
+        Pairs left = pairs_from_bytes(weights[pair][0]);
+        Pairs right = pairs_from_bytes(weights[pair][LANES]);
+        UNROLLED for (int r = 0; r < rows; r++) {
+            int32_t both;
+            memcpy(&both, &x[r][2 * pair], sizeof both);
+            sums[r][0] = dot_pairs(sums[r][0], left, splat_pair(both));
+            sums[r][1] = dot_pairs(sums[r][1], right, splat_pair(both));
+        }
+    }
 }
 
 // One panel times `rows` rows. With each group it asks memory for `lines` more lines of `ahead`.
@@ -49,31 +68,23 @@ INLINE void multiply_tile(const int rows, const Group *panel, int groups, int16_
     UNROLLED for (int r = 0; r < rows; r++) totals[r][0] = totals[r][1] = splat(0);
     for (const Group *group = panel; group < panel + groups; group++, x += x_stride) {
         for (int n = 0; n < lines; n++, ahead += CACHE_LINE) __builtin_prefetch(ahead, 0, 2);
-        Wide sums[TILE_ROWS][2] = {0};
-        UNROLLED for (int pair = 0; pair < GROUP / 2; pair++) {
-            Wide left = pairs_from_bytes(group->weights[pair][0]);
-            Wide right = pairs_from_bytes(group->weights[pair][1]);
-            UNROLLED for (int r = 0; r < rows; r++) {
-                int32_t both;
-                memcpy(&both, &x[r][2 * pair], sizeof both);
-                sums[r][0] = dot_pairs(sums[r][0], left, X86(set1_epi32)(both));
-                sums[r][1] = dot_pairs(sums[r][1], right, X86(set1_epi32)(both));
-            }
-        }
+        Sums sums[TILE_ROWS][2] = {0};
+        dot_group(rows, group->weights, x, sums);
         UNROLLED for (int v = 0; v < 2; v++) {
             Floats scales = from_halves(group->scales + v * LANES);
             UNROLLED for (int r = 0; r < rows; r++)
-                totals[r][v] = fused(floated((Ints)sums[r][v]), scales, totals[r][v]);
+                totals[r][v] = fused(floated(summed(sums[r][v])), scales, totals[r][v]);
         }
     }
 }
 
-// The tiles share the fetching of the next panel, so that memory and arithmetic overlap.
-static void multiply_panel(Matrix m, int index, Activations a, float *out, int add, int fetch) {
+// The tiles share the fetching of the `next` panel, if any, so that memory and arithmetic overlap.
+static void multiply_panel(Matrix m, int index, Activations a, float *out, int add,
+                           const Group *next) {
     int groups = m.inputs / GROUP, tiles = (a.rows + TILE_ROWS - 1) / TILE_ROWS;
-    int unfetched = fetch ? (sizeof(Group) + CACHE_LINE - 1) / CACHE_LINE : 0;
+    int unfetched = next ? (sizeof(Group) + CACHE_LINE - 1) / CACHE_LINE : 0;
     const Group *panel = m.groups + (size_t)index * groups;
-    const char *ahead = (const char *)(panel + groups);
+    const char *ahead = (const char *)next;
     for (int row = 0; tiles; tiles--) {
         int rows = (a.rows - row) / tiles, lines = (unfetched + tiles - 1) / tiles;
         Floats totals[TILE_ROWS][2];
@@ -95,7 +106,9 @@ static void multiply(Member *me, Matrix m, Activations a, float *out, int add) {
     int panels = m.outputs / PANEL, tasks = MIN(panels, me->size * (1 + a.rows / TILE_ROWS));
     STAGE(me, task, tasks) {
         int stop = (task + 1) * panels / tasks;
-        for (int index = task * panels / tasks; index < stop; index++)
-            multiply_panel(m, index, a, out, add, index + 1 < stop);
+        for (int index = task * panels / tasks; index < stop; index++) {
+            const Group *next = m.groups + (size_t)(index + 1) * (m.inputs / GROUP);
+            multiply_panel(m, index, a, out, add, index + 1 < stop ? next : NULL);
+        }
     }
 }

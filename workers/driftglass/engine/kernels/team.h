@@ -30,7 +30,7 @@ static int await_task(Member *me, int tasks) {
         return -1;
     }
     for (int spins = 0; me->team->done < me->stage_start; spins++)
-        spins < SPINS_BEFORE_YIELDING ? _mm_pause() : (void)sched_yield();
+        spins < SPINS_BEFORE_YIELDING ? relax() : (void)sched_yield();
     return me->ticket - me->stage_start;
 }
 

@@ -1,7 +1,9 @@
-// The vector types, and the few operations whose spelling depends on the instruction set.
-
+// The vector types, and the operations on them that every instruction set shares.
+//
+// `x86.h` and `neon.h` spell the rest. In them, each lane of `Pairs` holds two 16-bit integers, and
+// `dot_pairs` adds each lane's two products to its `Sums`. `TILE_ROWS` is how many rows of a product
+// there are registers for.
 #pragma once
-#include <immintrin.h>
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -10,16 +12,12 @@
 
 #if defined(__AVX512BW__)
 #define LANES 16
-#define X86(operation) _mm512_##operation
-typedef __m512i Wide;
-typedef __m256i Narrow;
 #elif defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
 #define LANES 8
-#define X86(operation) _mm256_##operation
-typedef __m256i Wide;
-typedef __m128i Narrow;
+#elif defined(__aarch64__)
+#define LANES 4
 #else
-#error "The kernels need an x86-64 CPU with AVX2."
+#error "The kernels need an x86-64 CPU with AVX2, or a 64-bit Arm."
 #endif
 
 // Any array may be read through these, at any alignment.
@@ -30,31 +28,15 @@ typedef int16_t Shorts VECTOR(2 * LANES);
 typedef uint16_t Half;
 #define FLOATS(pointer) (*(Floats *)(pointer))
 
-INLINE Floats splat(float x) { return X86(set1_ps)(x); }
-INLINE Floats fused(Floats a, Floats b, Floats c) { return X86(fmadd_ps)(a, b, c); }
-INLINE Ints rounded(Floats x) { return (Ints)X86(cvtps_epi32)(x); }
+#if defined(__aarch64__)
+#include "neon.h"
+#else
+#include "x86.h"
+#endif
+
 INLINE Floats floated(Ints x) { return __builtin_convertvector(x, Floats); }
 INLINE Floats choose(Ints mask, Floats yes, Floats no) {
     return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
-}
-
-INLINE Half to_half(float x) { return _cvtss_sh(x, _MM_FROUND_TO_NEAREST_INT); }
-INLINE Floats from_halves(const Half *x) { return X86(cvtph_ps)((Narrow)*(const Shorts *)x); }
-
-// Each lane holds two 16-bit integers.
-INLINE Wide pairs_from_bytes(const int8_t *x) {
-    return X86(cvtepi8_epi16)((Narrow)*(const Shorts *)x);
-}
-
-// Adds each lane's two products to its total.
-INLINE Wide dot_pairs(Wide total, Wide a, Wide b) {
-#if defined(__AVX512VNNI__)
-    __asm__("vpdpwssd %2, %1, %0" : "+v"(total) : "v"(a), "v"(b));
-#else
-    total = X86(add_epi32)(total, X86(madd_epi16)(a, b));
-    __asm__("" : "+v"(total));  // Or the compiler reorders the sums, and runs out of registers.
-#endif
-    return total;
 }
 
 INLINE float lane_sum(Floats x) {
