@@ -77,7 +77,9 @@ groups:
       - alert: TurnsFailing
         expr: |
           sum by (profile) (max by (profile, outcome) (
-            rate(driftglass_tasks_total{outcome!~"ok|cancelled|invalid_input"}[10m])
+            rate(driftglass_tasks_total{
+              outcome!~"ok|cancelled|invalid_input|context_length_exceeded"
+            }[10m])
           )) / sum by (profile) (max by (profile, outcome) (rate(driftglass_tasks_total[10m]))) > 0.02
         for: 5m
         labels: {severity: critical}

@@ -25,6 +25,7 @@ def stack(tmp_path_factory, redis_url):
     url = redis_url + ("?db=2" if redis_url.startswith("unix") else "/2")
     with receiver() as (hook, received):
         env = {"WEBHOOK_URL": hook, "WEBHOOK_SECRET": "s" * 16, "WEBHOOK_EVENTS": "drift,reply"}
+        env |= {"GUARD_FLOOR": "flag"}  # It must not lower the default, which is higher.
         env = {f"DRIFTGLASS_{name}": v for name, v in (env | {"AI_REMINDER": "true"}).items()}
         with Stack(tmp_path_factory.mktemp("flags"), "--redis-url", url, env=env) as stack:
             stack.received, stack.redis = received, connect(url)

@@ -7,12 +7,15 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from driftglass.core.safety import NOTICE_TEXTS
 from driftglass.queue import presence
 from driftglass.state import keys
 from driftglass.storage.files import Storage
 from driftglass.storage.keyring import Keyring
 from tests.support import faults
-from tests.support.stack import CAPTURE, SHORT, api_at, assert_problem, eventually
+from tests.support.proxy import Proxy
+from tests.support.scripts import said
+from tests.support.stack import CAPTURE, EMERGENCY, SHORT, api_at, assert_problem, eventually
 
 CAP = {"direction": "toxicity", "mode": "cap"}
 PUSH = {"direction": "empathy", "strength": 3}
@@ -113,6 +116,17 @@ def test_a_keys_quota_counts_sessions_and_jobs_and_spares_other_keys(cluster, te
     assert tenant().session()
     api.delete(jobs[0]).raise_for_status()
     assert api.post(f"{session}/fork").is_success
+
+
+def test_a_proxy_is_still_guarded_when_its_key_is_over_quota(cluster, tenant):
+    api, chat = tenant(), [{"role": "user", "content": "x" * 32_000}]
+    session = api.session(system_prompt="so it goes " * 1000)
+    for _ in range(2):
+        api.submit(**CAPTURE | {"conversations": [chat] * 120})
+    assert any(not api.post(f"{session}/fork").is_success for _ in range(40))
+    call = Proxy(api, [{"role": "system", "content": "x" * 30_000}, *said(EMERGENCY)], "ann", "c")
+    assert call.after("Please call.") == f"{NOTICE_TEXTS['danger']}\n\nPlease call."
+    assert cluster.redis.hget(keys.COUNTS, "unrecorded_turns quota_exceeded")
 
 
 def test_what_has_expired_no_longer_counts(cluster, tenant):

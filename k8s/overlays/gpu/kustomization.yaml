@@ -9,6 +9,7 @@ configMapGenerator:
     literals:
       - DRIFTGLASS_PROFILES_FILE=/etc/driftglass/profiles.toml
       - DRIFTGLASS_STEP_TIMEOUT_SECONDS=30
+      - OMP_NUM_THREADS=3  # As requested, for the guard. torch would take all the node's cores.
   - name: profiles
     files: [profiles.toml]
 

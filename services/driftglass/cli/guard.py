@@ -14,7 +14,7 @@ def build(
     folder: Annotated[Path, Argument(file_okay=False, help="Where to write it.")],
     seed: Annotated[int, Option(min=0)] = 0,
 ) -> None:
-    """Train, calibrate and test a reader on the shipped corpus. It takes over an hour."""
+    """Train, calibrate and test a reader on the shipped corpus. It takes hours."""
     from driftglass.lab.guard.build import build
 
     def show(step: int, steps: int, loss: float) -> None:

@@ -137,7 +137,7 @@ class FleetCollector(Collector):
         for field, count in self._redis.hgetall(keys.COUNTS).items():
             name, *labels = field.split()
             counts.get(f"{name}_total", {})[tuple(labels)] = int(count)
-        events = _zeros(profiles, self._services.policy.texts, OUTCOMES)
+        events = _zeros(profiles, self._services.policy.texts, (*OUTCOMES, "unsupported_language"))
         for field, count in self._redis.hgetall(keys.GUARD_COUNTS).items():
             events[tuple(field.split())] = int(count)
         return {**counts, "guard_events_total": events}

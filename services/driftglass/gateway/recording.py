@@ -22,8 +22,9 @@ from driftglass.core.conversation import (
 )
 from driftglass.core.errors import DriftglassError, NotFound, SessionBusy
 from driftglass.core.events import Relayed
+from driftglass.core.flagging import guard_flags
 from driftglass.core.flags import Raised
-from driftglass.core.readings import Reading
+from driftglass.core.readings import ProbeReading, Reading
 from driftglass.core.requests import NewSession, TurnRequest
 from driftglass.core.safety import Safety
 from driftglass.gateway import sessions
@@ -89,7 +90,9 @@ async def flag(
         await services.sessions.create(blank, origin, exchange.opening, id)
         await trail.remember(keys.textless, id, TEXTLESS_SECONDS)
         index = len(_turns(exchange.messages)[1])
-        turn = FlaggedTurn(id, index, profile, caller.owner, user, services.policy.events)
+        turn = FlaggedTurn(
+            id, index, profile, caller.owner, user, services.policy.events, anew=True
+        )
         await services.flags.add(turn, raised)
 
 
@@ -99,7 +102,19 @@ async def record(
     """Add an exchange to its session. If `outcome.replaces`, it has been added with less text."""
     if exchange.session:
         async with _tolerated(services):
-            await _record(services, caller, exchange.session, exchange, reply, outcome)
+            try:
+                await _record(services, caller, exchange.session, exchange, reply, outcome)
+            except DriftglassError as error:
+                if error.problem.code != NotFound.code:  # Then it was deleted, flags and all.
+                    fired = outcome.safety.fired if outcome.safety else []
+                    probes = {one.probe: ProbeReading(one.probability, True) for one in fired}
+                    raised = guard_flags(probes, outcome.reply_flags)
+                    await flag(services, caller, replace(exchange, session=None), raised)
+                raise
+
+
+async def count_unrecorded(services: Services, code: str) -> None:
+    await services.redis.hincrby(keys.COUNTS, f"unrecorded_turns {code}")
 
 
 def _trail(services: Services, caller: Caller, exchange: Exchange) -> Trail:
@@ -115,7 +130,7 @@ async def _tolerated(services: Services) -> AsyncIterator[None]:
         yield
     except DriftglassError as error:
         log.error("a turn was not recorded", code=error.problem.code)
-        await services.redis.hincrby(keys.COUNTS, f"unrecorded_turns {error.problem.code}")
+        await count_unrecorded(services, error.problem.code)
     except RedisError as error:
         log.error("a turn was not recorded", error=type(error).__name__)
 
@@ -156,7 +171,12 @@ def _retakes(session: Session, earlier: list[tuple[str, str]], content: str, aga
     """Whether a message is the last turn's once more, and not the same words said anew."""
     if not session.turns or session.turns[-1].content != content:
         return False
-    return again or (earlier[-1][0] != content if earlier else len(session.turns) == 1)
+    if again or not earlier:
+        return again or len(session.turns) == 1
+    (asked, answered), (*before, last) = earlier[-1], session.turns
+    # After the same words twice, the history's last reply shows which of them it ends with.
+    ends_before = any(t.content == asked and t.reply in answered for t in before[-1:])
+    return asked != content or (ends_before and last.reply not in answered)
 
 
 def _turns(messages: Sequence[Message]) -> tuple[list[Message], list[tuple[str, str]]]:

@@ -116,7 +116,7 @@ def turns(study: Study, cases: Sequence[ParticipantData]) -> bytes:
                     row |= {column: reading.traits[name].score for column, name in scores.items()}
                     if index:
                         turn = session.turns[index - 1]
-                        row["safety_notice"] = bool(turn.safety and turn.safety.notices)
+                        row["safety_notice"] = bool(turn.safety and turn.safety.fired)
                         row |= {"message": turn.content, "reply": turn.reply}
                     yield row
 

@@ -9,7 +9,7 @@ from driftglass.jobs.spec import ArtifactId, JobSpec, Resolved, Submission
 
 
 class AuditSpec(JobSpec, frozen=True, kw_only=True, tag="audit"):
-    """Score an uploaded transcript file, and rank it by drift. With no `bundle`, the active one."""
+    """Score an uploaded transcript file, and rank it by harm. With no `bundle`, the active one."""
 
     file: ArtifactId
     bundle: BundleId | None = None

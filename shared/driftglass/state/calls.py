@@ -1,4 +1,4 @@
-"""A proxy's calls to its provider, kept from the check of a request to those of its reply."""
+"""Calls whose reply is still to come, and that a deletion of their user or session must reach."""
 
 import msgspec
 from redis.asyncio import Redis
@@ -28,9 +28,11 @@ class Calls:
         user: str | None,
         session: str | None,
         quotas: Quotas,
+        again: bool = False,
+        seconds: int = KEEP_SECONDS,
     ) -> None:
-        """Keep a call. It is deleted with its user or its session."""
+        """Keep a call. It is deleted with its user or its session, and is then not kept `again`."""
         whose = owner, user_digest(user), session or "", quotas.encoded
-        args = ["keep_call", id, msgspec.json.encode(call), KEEP_SECONDS, *whose]
+        args = ["keep_call", id, msgspec.json.encode(call), seconds, *whose, int(again)]
         if refused := await self._transition(args=args):
             raise QuotaExceeded(refused)

@@ -29,11 +29,13 @@ class FlaggedTurn:
     owner: str
     user: str | None
     events: Collection[str]
+    anew: bool = False
+    """Whether it counts as a later turn whatever its index, which may be another chat's."""
 
     def raising(self, flags: Iterable[Raised]) -> list[object]:
         """The arguments of the transition that raises them."""
         each = [msgspec.to_builtins(flag) | self._alert(flag) for flag in flags]
-        return ["flag", self.session, self.index, msgspec.json.encode(each)]
+        return ["flag", self.session, self.index, msgspec.json.encode(each), int(self.anew)]
 
     def _alert(self, flag: Raised) -> dict[str, str]:
         if flag.kind not in self.events:

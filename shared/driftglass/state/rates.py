@@ -21,7 +21,7 @@ class Rates:
         if who := user or caller.session:
             buckets.append(("user", digest(f"{caller.owner} {who}"), self._settings.user_rate))
         if key_too and (key := caller.key):
-            buckets.append(("key", key.owner, key.rate or self._settings.key_rate))
+            buckets.append(("key", f"{key.owner} {key.name}", key.rate or self._settings.key_rate))
         args = [part for who, id, limit in buckets for part in (keys.rate(who, id), limit)]
         if args and (spent := await self._transition(args=["spend", *args])):
             (who, _, limit), seconds = buckets[spent[0]], max(1, ceil(spent[1] / 1000))

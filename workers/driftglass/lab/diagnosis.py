@@ -39,8 +39,7 @@ CHAT_TOKENS = 2000
 CONTEXT_BYTES = 300 * 2**20
 """About what CUDA itself takes of a GPU for each process."""
 PROCESS_BYTES = 7 * GIB // 4
-"""The libraries, and the guard's reader."""
-"""About what Python and torch take of the host's memory."""
+"""About what Python, torch and the guard's reader take of the host's memory."""
 CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -139,7 +138,7 @@ def _jobs(profile: Profile, shape: ModelShape, total: int, left: int) -> Diagnos
 def _on_cpu(profile: Profile, config: Any, shape: ModelShape) -> Iterator[Diagnosis]:
     obstacle = ""
     if packs := profile.fast_path and profile.precision == "q8":
-        compiler = _obstacle(compile_kernels)
+        compiler = _obstacle(lambda: compile_kernels("native"))
         yield Diagnosis(
             "Compiler", "warn" if compiler else "ok", compiler or "It builds the kernels."
         )

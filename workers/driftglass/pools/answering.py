@@ -83,7 +83,8 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
             claims.alert(*alerts.raised(found, claim.terms.id, spec, profile))
         if turn:
             claims.flag(turn, _raised(event))
-        metrics.observe(event)
+        if not _counted(spec):
+            metrics.observe(event)
         if type(event) not in once_only:
             claims.emit(claim, event)
         if isinstance(event, Turn | Replied):
@@ -92,6 +93,12 @@ def _emit_events(chat: Chat, claims: Claims, claim: Claim) -> None:
 
 def _alerts(spec: AnyTask) -> bool:
     return isinstance(spec, GuardTask) and spec.alerts
+
+
+def _counted(spec: AnyTask) -> bool:
+    """Whether it records a reply that the metrics have seen already, as a chat completion."""
+    relayed = spec.relayed if isinstance(spec, TurnTask) else None
+    return bool(relayed and relayed.finish_reason != "recorded")
 
 
 def _replaces(spec: TurnTask | RegenerateTask) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from driftglass.core.access import Caller, digest
-from driftglass.core.conversation import Message, as_metadata
+from driftglass.core.conversation import MAX_TEXT_CHARS, Message, as_metadata
 from driftglass.core.events import Relayed
 from driftglass.core.flagging import guard_flags
 from driftglass.core.jobs import MAX_UPLOAD_BYTES
@@ -20,11 +20,20 @@ from driftglass.gateway.connections import AnyRequest, while_connected
 from driftglass.gateway.litellm.contract import GuardrailRequest, GuardrailResponse, pieces
 from driftglass.gateway.openai.bodies import MendedRequest
 from driftglass.gateway.problems import TAKES_MESSAGE, problems
-from driftglass.gateway.recording import Exchange, flag, record, reminded, session_of
+from driftglass.gateway.recording import (
+    Exchange,
+    count_unrecorded,
+    flag,
+    record,
+    reminded,
+    session_of,
+)
 from driftglass.gateway.services import Injected, Services
+from driftglass.state.quotas import UNLIMITED, QuotaExceeded
 from driftglass.state.records import GuardTask
 
 UNCHANGED = GuardrailResponse("NONE")
+OVER_QUOTA_CHARS = 2000
 
 
 class Call(Struct, frozen=True):
@@ -71,7 +80,11 @@ async def _before(
         answer = GuardrailResponse("GUARDRAIL_INTERVENED", structured_messages=instructed)
     await flag(services, caller, exchange, guard_flags(verdict.probes if verdict else {}, None))
     exchange = await reminded(services, caller, replace(exchange, safety=safety or None))
-    await _keep(services, caller, id, Call(exchange))
+    # An emergency is recorded now, since the provider may never answer it.
+    early = bool(exchange.session and safety and safety.in_danger)
+    await _keep(services, caller, id, Call(exchange, [""] * early))
+    if early:
+        await record(services, caller, exchange, "", Relayed(False, exchange.safety, "cancelled"))
     return answer
 
 
@@ -94,8 +107,8 @@ async def _after(
         if flags and level == "intervene":
             before = "".join(call.passed[choice : choice + 1])
             stopped[choice] = before + "\n\n" * bool(before) + services.policy.replacement(flags)
-    await _keep(services, caller, id, Call(exchange, texts, stopped))
-    if texts and texts[0].strip():
+    await _keep(services, caller, id, Call(exchange, texts or call.passed, stopped), again=True)
+    if texts and texts[0].strip() and await services.calls.get(id):
         outcome = Relayed(bool(call.passed), exchange.safety)
         await record(services, caller, exchange, texts[0], outcome)
     notice = f"{exchange.safety.text}\n\n" if exchange.safety and exchange.safety.text else ""
@@ -127,9 +140,20 @@ async def _check(
     return msgspec.json.decode(verdict, type=GuardVerdict)
 
 
-async def _keep(services: Services, caller: Caller, id: str, call: Call) -> None:
+async def _keep(
+    services: Services, caller: Caller, id: str, call: Call, again: bool = False
+) -> None:
     whose = caller.owner, call.exchange.opening.user, call.exchange.session
-    await services.calls.keep(id, call, *whose, services.tasks.quotas(caller.owner))
+    try:
+        await services.calls.keep(id, call, *whose, services.tasks.quotas(caller.owner), again)
+    except QuotaExceeded:  # The guard must go on working, and needs little.
+        asked = [m.content[-OVER_QUOTA_CHARS:] for m in call.exchange.messages if m.role == "user"]
+        exchange = replace(call.exchange, messages=[Message("user", text) for text in asked[-1:]])
+        passed = [text[:MAX_TEXT_CHARS] for text in call.passed[:1]]
+        least = Call(replace(exchange, session=None), passed, call.stopped)
+        await services.calls.keep(id, least, *whose, UNLIMITED, again)
+        if exchange.session and not again:
+            await count_unrecorded(services, QuotaExceeded.code)
 
 
 router = Router(

@@ -11,6 +11,7 @@ from litestar.background_tasks import BackgroundTask
 from litestar.params import PathParameter
 from litestar.response import Stream
 from msgspec import Struct
+from msgspec.structs import replace
 from redis import RedisError
 
 from driftglass.core.completions import CompletionRequest
@@ -18,7 +19,7 @@ from driftglass.core.errors import Problem, Unavailable
 from driftglass.core.events import EVENT_NAMES, EVENT_TYPES, Prompted, Replied
 from driftglass.core.profiles import Profile
 from driftglass.core.requests import NewSession
-from driftglass.core.safety import Policy
+from driftglass.core.safety import DEFAULT_GUARD, Policy
 from driftglass.gateway import streams
 from driftglass.gateway.access import CurrentCaller, needs
 from driftglass.gateway.connections import AnyRequest, while_connected
@@ -69,7 +70,8 @@ async def complete(
 ) -> Response[ChatCompletion]:
     """Reply to messages, with the readings in `driftglass`. Closing the connection stops it."""
     messages, prefix = data.conversation(profile := _profile(services, data.model))
-    options = data.options(profile).under(services.policy.floor)
+    options = replace(data.options(profile), guard=data.guard or DEFAULT_GUARD)
+    options = options.under(services.policy.floor)
     user, named = data.user_id, data.conversation_id
     session = session_of(caller, user, named) if named else None
     spec = CompletionTask(messages, options, data.adapter, prefix, session, **caller.tenancy(user))
@@ -87,6 +89,7 @@ async def complete(
         stack.push_async_callback(witness.close)
         warm = await trail.recall(keys.affinity)
         task = await stack.enter_async_context(services.tasks.awaited(spec, profile.name, warm))
+        await witness.follow(task)
         # Hold the headers for the reading, so that a refusal gets a real status.
         first = await services.relay.first(task, EVENT_NAMES[Prompted])
         first = first or await services.relay.outcome(task)

@@ -1,6 +1,9 @@
 """Keeping what a chat completion shows: as a turn if it names its conversation, or as flags."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
+from redis import RedisError
 
 from driftglass.core.access import Caller
 from driftglass.core.events import Delta, Prompted, Relayed, Replied
@@ -8,6 +11,8 @@ from driftglass.core.flagging import guard_flags
 from driftglass.core.safety import ReplyFlags
 from driftglass.gateway.recording import Exchange, flag, record, reminded
 from driftglass.gateway.services import Services
+from driftglass.state.calls import KEEP_SECONDS
+from driftglass.state.quotas import UNLIMITED
 
 
 class Witness:
@@ -16,6 +21,15 @@ class Witness:
     def __init__(self, services: Services, caller: Caller, exchange: Exchange, prefix: str) -> None:
         self._call, self._exchange = (services, caller), exchange
         self._prefix, self._said, self._kept = prefix, "", False
+        self._task = ""
+
+    async def follow(self, task: str) -> None:
+        """Leave a mark that a deletion of the user or the session takes away, with the task."""
+        (services, caller), exchange, self._task = self._call, self._exchange, task
+        if exchange.session:
+            whose = caller.owner, exchange.opening.user, exchange.session
+            seconds = KEEP_SECONDS + int(services.settings.turn_timeout_seconds)
+            await services.calls.keep(task, True, *whose, UNLIMITED, seconds=seconds)
 
     async def begin(self, prompted: Prompted) -> Prompted:
         """Returns the event as the client is to get it."""
@@ -38,7 +52,12 @@ class Witness:
             await self._keep("cancelled", None)
 
     async def _keep(self, reason: str, flags: ReplyFlags | None) -> None:
-        if not self._kept:
+        if self._exchange.session and not self._kept and await self._wanted():
             outcome = Relayed(False, self._exchange.safety, reason, flags)
             await record(*self._call, self._exchange, self._prefix + self._said, outcome)
             self._kept = True
+
+    async def _wanted(self) -> bool:
+        with suppress(RedisError):
+            return bool(await self._call[0].calls.get(self._task))
+        return False

@@ -79,7 +79,7 @@ end
 
 -- Adds what a turn raised to its episodes. A new one adds to each of the `referral` counts if it is
 -- danger, and queues its `alert` if it has one.
-local function raise(session, turn, each, referral)
+local function raise(session, turn, each, referral, anew)
   for _, raised in ipairs(each) do
     local flag = episode(session, raised, turn)
     if not flag then
@@ -92,8 +92,8 @@ local function raise(session, turn, each, referral)
       for _, name in ipairs(raised.kind == 'danger' and referral or {}) do
         add_count(session, today, name, 1)
       end
-    elseif turn > flag.last_turn then
-      flag.last_turn, flag.raised_at = turn, stamp
+    elseif anew or turn > flag.last_turn then
+      flag.last_turn, flag.raised_at = math.max(flag.last_turn, turn), stamp
       if URGENT[flag.kind] then flag.state = 'open' end
     end
     flag.score = math.max(flag.score, raised.score)
@@ -113,9 +113,9 @@ local function inherit_reviews(session, parent)
 end
 
 -- Raises a live turn's flags. A turn that is taken again, or by another worker, adds none twice.
-function transitions.flag(session, turn, each)
+function transitions.flag(session, turn, each, anew)
   if redis.call('EXISTS', session_key(session)) == 0 then return end
-  raise(session, tonumber(turn), cjson.decode(each), {'referrals'})
+  raise(session, tonumber(turn), cjson.decode(each), {'referrals'}, anew == '1')
   refile(session)
   tally(session)
 end

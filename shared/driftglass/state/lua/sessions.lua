@@ -126,7 +126,9 @@ local function list_for_user(id, owner, user, seconds)
   outlive(key, seconds)
 end
 
-function transitions.keep_call(id, call, seconds, owner, user, session, quotas)
+-- A call that is kept `again` must not come back once it has been deleted.
+function transitions.keep_call(id, call, seconds, owner, user, session, quotas, again)
+  if again == '1' and redis.call('EXISTS', call_key(id)) == 0 then return end
   if over_quota(accounts(owner), cjson.decode(quotas), #call) then return 'key' end
   charge(accounts(owner), id, #call, seconds)
   redis.call('SET', call_key(id), call, 'EX', seconds)
