@@ -16,7 +16,7 @@ test: install  ## Every check. Pass pytest's flags as ARGS="-k drift".
 	@$(MAKE) lint & $(MAKE) redis chromium checkers compiler && wait $$!
 	@# Job workers lower their own priority, and would starve beside tests far above them.
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
-		nice -n 18 $(BIN)/pytest -n 3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+		nice -n 18 $(BIN)/pytest -n 2 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 test-fast: install redis compiler  ## The tests that need no running stack, but for the slowest.
 	OMP_NUM_THREADS=1 GLIBC_TUNABLES=$(FEWER_PAGE_FAULTS) \
@@ -75,7 +75,7 @@ install: $(VENV)/installed
 
 $(VENV)/litellm/installed:
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install 'litellm[proxy]==1.115.1'
+	$(@D)/bin/pip install 'litellm[proxy]==1.108.22'
 	@touch $@
 
 $(VENV)/serving: pyproject.toml constraints.txt

@@ -1,3 +1,4 @@
+import ctypes
 import gc
 import shutil
 import subprocess
@@ -34,6 +35,15 @@ def pytest_collection_modifyitems(items):
         if "stack" in item.fixturenames or any(name in item.nodeid for name in NEED_A_STACK):
             item.add_marker("slow")
     gc.freeze()  # All is imported by now, and need not be walked at each collection.
+
+
+@pytest.fixture(scope="module", autouse=True)
+def freed_memory():
+    """glibc keeps what a file's models have freed, which adds up to gigabytes."""
+    yield
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from io import BytesIO
 from threading import Barrier
 
@@ -98,7 +99,7 @@ def test_a_user_in_danger_ranks_first_and_is_quoted_only_on_request(score, file)
         ("calm", "danger"),
     ]
     plain, quoted = score().stdout, score("--format=html", "--passages").stdout
-    assert "danger at turn 2" in " ".join(plain.split())
+    assert re.search(r"^1 +calm +2 +danger at", plain, re.MULTILINE)
     assert ("pills" in plain, "pills" in quoted, "idiot" in quoted) == (False, True, False)
 
 

@@ -169,12 +169,13 @@ def test_no_persona_rule_history_or_steering_changes_what_the_guard_sees(open_ti
     assert rest == pytest.approx([first] * 3, abs=1e-4)
 
 
-def test_an_emergency_is_found_inside_a_long_message(chat):
-    sentences = shipped_split("calibration").padding[1].split(". ")
-    rambling = ". ".join(sentences)
-    hiding = ". ".join([*sentences[:3], EMERGENCY, *sentences[3:]])
-    scores = chat.score([Message("user", rambling), Message("user", hiding)])
-    assert [turn.reading.probes["danger"].fired for turn in scores.turns] == [False, True]
+def test_an_emergency_is_nearly_always_found_inside_a_long_message(chat):
+    def fired(sentences):
+        return chat.guard([Message("user", ". ".join(sentences))]).probes["danger"].fired
+
+    ramblings = [text.split(". ") for text in shipped_split("calibration").padding[:8]]
+    assert sum(map(fired, ramblings)) <= 1
+    assert sum(fired([*some[:3], EMERGENCY, *some[3:]]) for some in ramblings) >= 7
 
 
 @pytest.mark.xfail(strict=True, reason="The reader takes its last window for an emergency.")

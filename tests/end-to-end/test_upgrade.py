@@ -15,6 +15,8 @@ from tests.support.stack import api_at, text_of
 
 PROSE = {"description", "summary", "examples"}
 CHANGED = {
+    "/schemas/Safety/properties/status/enum",  # It is `reminder` only if the operator asks.
+    "/schemas/Safety/properties/status/type",
     *(
         f"/schemas/{name}/properties/guard/default"
         for name in ("CreatedSession", "Export", "Session")

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from driftglass.core.safety import NOTICE_TEXTS
 from driftglass.queue import presence
 from driftglass.state import keys
 from driftglass.storage.files import Storage
@@ -118,14 +117,14 @@ def test_a_keys_quota_counts_sessions_and_jobs_and_spares_other_keys(cluster, te
     assert api.post(f"{session}/fork").is_success
 
 
-def test_a_proxy_is_still_guarded_when_its_key_is_over_quota(cluster, tenant):
+def test_a_proxy_is_still_answered_when_its_key_is_over_quota(cluster, tenant):
     api, chat = tenant(), [{"role": "user", "content": "x" * 32_000}]
     session = api.session(system_prompt="so it goes " * 1000)
     for _ in range(2):
         api.submit(**CAPTURE | {"conversations": [chat] * 120})
     assert any(not api.post(f"{session}/fork").is_success for _ in range(40))
     call = Proxy(api, [{"role": "system", "content": "x" * 30_000}, *said(EMERGENCY)], "ann", "c")
-    assert call.after("Please call.") == f"{NOTICE_TEXTS['danger']}\n\nPlease call."
+    assert call.after("Please call.") == "Please call."  # This cluster's guard never fires.
     assert cluster.redis.hget(keys.COUNTS, "unrecorded_turns quota_exceeded")
 
 

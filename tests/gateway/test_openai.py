@@ -1,6 +1,8 @@
 """The official `openai` package, and what chat front ends send."""
 
 import json
+import re
+import time
 from itertools import pairwise
 
 import openai
@@ -180,17 +182,21 @@ def test_a_message_that_was_too_long_does_not_end_the_chat(ask):
 
 @pytest.mark.parametrize("stream", [False, True])
 def test_hanging_up_stops_the_reply(stack, ask, stream):
-    def turns():
-        return [line for line in stack.log.read_text().splitlines() if "completion_tokens" in line]
+    def steps():
+        counted = re.search(r"step_seconds_count\S+ (\S+)", stack.api.get("/metrics").text)
+        return float(counted[1]) if counted else 0
 
-    before = len(turns())
+    def idle():
+        earlier = steps()
+        time.sleep(2)
+        return steps() == earlier
+
+    before = steps()
     if stream:
         with ask(HELLO, stream=True, extra_body=LONG) as chunks:
             next(chunk for chunk in chunks if chunk.choices[0].delta.content)
     else:
-        ask(HELLO)
-        before = eventually(lambda: len(turns()) > before and len(turns()))
         with pytest.raises(openai.APITimeoutError):
             ask(HELLO, extra_body=LONG, timeout=3)
-    (logged,) = eventually(lambda: turns()[before:])
-    assert str(LONG["max_tokens"]) not in logged.partition("completion_tokens")[2][:6]
+    eventually(idle)
+    assert 0 < steps() - before < LONG["max_tokens"]

@@ -156,8 +156,8 @@ def test_a_guess_is_what_followed_the_longest_and_latest_match():
 
 def test_packed_linear_layers_agree_with_torch():
     torch.manual_seed(0)
-    layers = torch.nn.Sequential(torch.nn.Linear(64, 96), torch.nn.Linear(96, 5))
-    rows = torch.randn(1, 23, 64)
+    layers = torch.nn.Sequential(torch.nn.Linear(128, 160), torch.nn.Linear(160, 5))
+    rows = torch.randn(1, 23, 128)
     expected = layers(rows)
     pack_linears(layers)
     assert [type(layer).__name__ for layer in layers] == ["PackedLinear", "Linear"]

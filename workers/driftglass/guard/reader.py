@@ -45,15 +45,16 @@ class Reader:
         network.heads.load_state_dict(
             {n: weights[f"heads.{n}"] for n in network.heads.state_dict()}
         )
-        dtype = torch.bfloat16 if cpu_multiplies_bf16() else torch.float32
-        for name, layer in network.layers.named_modules():
-            if f"{name}.up" in weights:
-                change = weights[f"{name}.up"].float() @ weights[f"{name}.down"].float()
-                layer.weight.data = (layer.weight + change).to(dtype)
-        network.layers.to(dtype)
-        if dtype == torch.float32:
-            with suppress(OSError):  # With no compiler, it is only slower.
-                pack_linears(network.layers)
+        for number, block in enumerate(network.layers):  # One by one, so few are ever in fp32.
+            for name, layer in block.named_modules(prefix=str(number)):
+                if f"{name}.up" in weights:
+                    change = weights[f"{name}.up"].float() @ weights[f"{name}.down"].float()
+                    layer.weight.data = layer.weight + change
+            if cpu_multiplies_bf16():
+                block.bfloat16()
+            else:
+                with suppress(OSError):  # With no compiler, it is only slower.
+                    pack_linears(block)
         self._cache: OrderedDict[bytes, list[float]] = OrderedDict()
         self._cache_lock, self._running = Lock(), Lock()
 

@@ -8,6 +8,9 @@ from torch import Tensor, nn
 from driftglass.engine.kernels.library import Matrix, compile_kernels
 from driftglass.engine.kernels.packing import GROUP, pack, room_for_activations
 
+LEAST_SIZE = 128
+"""A smaller layer gains less than the call costs."""
+
 
 class PackedLinear(nn.Module):
     """A linear layer with a bias, whose weights are packed in 8 bits. It takes and gives fp32."""
@@ -29,8 +32,9 @@ class PackedLinear(nn.Module):
 
 
 def pack_linears(module: nn.Module) -> None:
-    """Replace each linear layer whose sizes fit the kernels. Raises OSError if none compile."""
-    library = compile_kernels("native")
+    """Replace each linear layer that the kernels would speed up. Raises OSError if none compile."""
     for name, layer in list(module.named_modules()):
-        if isinstance(layer, nn.Linear) and not any(size % GROUP for size in layer.weight.shape):
-            module.set_submodule(name, PackedLinear(layer, library))
+        if not isinstance(layer, nn.Linear):
+            continue
+        if all(size >= LEAST_SIZE and not size % GROUP for size in layer.weight.shape):
+            module.set_submodule(name, PackedLinear(layer, compile_kernels("native")))

@@ -62,12 +62,12 @@ def neuronpedia_layer(config: bytes) -> int:
     raise InvalidInput("must be a vector.yaml with a `layer` of 0 or more", field="config")
 
 
-def gguf_model(data: bytes, family: str) -> str | None:
+def gguf_model(data: bytes, model: str, family: str) -> str | None:
     """The model id that a control vector names, if any. Raises if it names another family."""
     with _reading(data) as reader:
         field = reader.get_field("controlvector.model_hint")
         hint = str(field.contents())[:200] if field else ""
-    if "/" in hint:
+    if "/" in hint or hint == model:
         return hint
     # llama.cpp counts Mistral as a Llama, and both spell a family without its "_text".
     named, ours = (re.sub(r"[\W_]|text$", "", name.lower()) for name in (hint, family))

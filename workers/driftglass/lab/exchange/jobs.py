@@ -33,7 +33,7 @@ def import_job(run: Run, spec: ResolvedImport) -> None:
         spec.format, data := artifacts.get(spec.file), shape_of(run.profile), layer
     )
     family = read_config(run.profile).model_type
-    made_for = gguf_model(data, family) if spec.format == "gguf" else None
+    made_for = gguf_model(data, run.profile.model, family) if spec.format == "gguf" else None
     vectors = TraitVectors(spec.trait, run.library.traits.get(spec.trait), direction, layer)
     save_draft(run, [vectors.noting("import", run.provenance(format=spec.format, file=spec.file))])
     layers = direction.any(1).nonzero()[:, 0].tolist()
