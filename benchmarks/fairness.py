@@ -90,6 +90,7 @@ async def seconds_to_stop(cluster):
     start, worker = time.perf_counter(), psutil.Process(cluster.workers[0].process.pid)
     while True:
         idle_from = time.perf_counter()
+        assert idle_from - start < 20, "The work did not stop."
         worker.cpu_percent()
         await asyncio.sleep(0.2)
         if worker.cpu_percent() < 25 and not cluster.redis.zcard(keys.DUE):

@@ -1,5 +1,6 @@
 """Redis restarted, failed over, filled up, secured, and made to forget."""
 
+import asyncio
 import subprocess
 import sys
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 import pytest
 import trustme
 
-from driftglass.state.connection import connect
+from driftglass.state.connection import connect, connect_async
 from tests.support import chaos, faults
 from tests.support.cluster import REDIS, free_port
 from tests.support.stack import CAPTURE, DRIFTGLASS, api_at, assert_problem, eventually, text_of
@@ -191,3 +192,22 @@ def test_turns_go_on_through_a_sentinel_failover_over_tls(new_cluster, tmp_path)
         assert api.turn(session)["index"] == 2
         assert [node.starts for node in cluster.workers] == [1]
         assert not list(cluster.folder.glob("redis-*/dump.rdb"))
+
+
+@pytest.mark.parametrize("ticks", range(1, 12))
+def test_a_cancellation_is_never_lost_in_a_command(redis, ticks):
+    async def run():
+        async def ping():
+            for _ in range(200):
+                await client.ping()
+
+        async with connect_async(redis.url) as client:
+            await client.ping()
+            task = asyncio.create_task(ping())
+            for _ in range(ticks):
+                await asyncio.sleep(0)
+            task.cancel()
+            await asyncio.wait([task])
+            assert (task.cancelled(), await client.echo("next")) == (True, "next")
+
+    asyncio.run(run())

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec.structs import replace
@@ -58,6 +59,8 @@ CRASHED = msgspec.json.encode(
     ).problem
 )
 
+LARGE_BYTES, LARGE_BYTES_A_SECOND = 256_000, 2_000_000
+
 
 class Tasks:
     def __init__(
@@ -72,6 +75,7 @@ class Tasks:
         self._transition = redis.register_script(TRANSITIONS)
         self._relay, self._redis_health = relay, redis_health
         self._broker = Broker(settings.require_redis_url())
+        self._sending = WeakValueDictionary[str, asyncio.Lock]()
 
     @asynccontextmanager
     async def awaited(
@@ -82,6 +86,7 @@ class Tasks:
         `warm` names the worker that has the messages cached. If they are to be `stored`, those
         quotas must have room. A task that the relay does not follow is soon deleted too.
         """
+        await self._pace(spec)
         # If the client leaves while this is sent, the task's id is still needed.
         submitted = asyncio.ensure_future(self._submit("submit", spec, profile, warm, stored))
         try:
@@ -138,6 +143,13 @@ class Tasks:
         for profile, count in needed:
             for _ in range(count):
                 await self._notify("", shared_queue(profile))
+
+    async def _pace(self, spec: AnyTask) -> None:
+        """Space out an owner's large tasks. Redis serves nobody else while it stores one."""
+        if (size := len(msgspec.json.encode(spec))) > LARGE_BYTES:
+            lock = self._sending.setdefault(spec.owner, asyncio.Lock())
+            await lock.acquire()
+            asyncio.get_running_loop().call_later(size / LARGE_BYTES_A_SECOND, lock.release)
 
     async def _submit(
         self,

@@ -1,5 +1,6 @@
 """Connecting to Redis: by TCP, TLS or a unix socket, directly or through Sentinel."""
 
+import asyncio
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Self
@@ -62,8 +63,15 @@ def connect_async(url: str) -> redis.asyncio.Redis:
     options = _options(redis.asyncio) | {"max_connections": GATEWAY_CONNECTIONS}
     if sentinels := Sentinels.of(url):
         sentinel = _sentinel(redis.asyncio, sentinels)
-        return sentinel.master_for(sentinels.master, connection_pool_class=_WaitingPool, **options)
-    pool = redis.asyncio.BlockingConnectionPool.from_url(url, timeout=TIMEOUT_SECONDS, **options)
+        client = sentinel.master_for(
+            sentinels.master, connection_pool_class=_WaitingPool, **options
+        )
+        pool = client.connection_pool
+    else:
+        pool = redis.asyncio.BlockingConnectionPool.from_url(
+            url, timeout=TIMEOUT_SECONDS, **options
+        )
+    pool.connection_class = type("Connection", (_Cancellable, pool.connection_class), {})
     return redis.asyncio.Redis.from_pool(pool)
 
 
@@ -90,6 +98,22 @@ def script(*names: str) -> str:
 
 class _WaitingPool(redis.asyncio.SentinelConnectionPool, redis.asyncio.BlockingConnectionPool):  # type: ignore[misc]
     """A Sentinel pool that waits for a free connection, where the ordinary one raises."""
+
+
+class _Cancellable:
+    """Times a write without `asyncio.wait_for`, which in Python 3.11 can swallow a cancellation."""
+
+    socket_timeout: float | None
+
+    async def send_packed_command(self, *args: Any, **options: Any) -> None:
+        limit, self.socket_timeout = self.socket_timeout, None
+        try:
+            async with asyncio.timeout(limit):
+                await super().send_packed_command(*args, **options)  # type: ignore[misc]
+        except TimeoutError:
+            raise redis.TimeoutError("Timeout writing to socket") from None
+        finally:
+            self.socket_timeout = limit
 
 
 def _options(library: Any) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from driftglass.guard.views import View
 from driftglass.storage.guard import FOLDER, WEIGHTS, GuardCard, read_card
 
 ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-BATCH_TOKENS = 384
+BATCH_TOKENS = 160
 """Other chats wait while a batch is read."""
 TOKENIZED_VIEWS, CACHED_VIEWS = 32, 20_000
 
