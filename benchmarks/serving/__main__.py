@@ -98,10 +98,12 @@ def arguments():
     add("--rows", nargs="+", default=[*ROWS, "overheads"], choices=[*ROWS, "overheads"])
     add("--minutes", type=float, default=4, help="After so long, a slow row starts no more turns.")
     add("--results", type=Path, help="A folder for the figures. Give it again to resume.")
-    add("--quick", action="store_true", help="Only the service, the release and the best peer.")
+    add("--quick", action="store_true", help="Leave out 4 chats, and the slower peers.")
     if parser.parse_args().quick:
         peer = "llama.cpp-own" if "LLAMA_SERVER" in os.environ else "generate"
-        parser.set_defaults(chats=[1, 16], rows=["service", "release", "on", peer], minutes=0.5)
+        parser.set_defaults(
+            chats=[1, 16], rows=["service", "release", "on", peer, "paper"], minutes=0.5
+        )
     args = parser.parse_args()
     if "LLAMA_SERVER" not in os.environ:
         args.rows = [name for name in args.rows if name != "llama.cpp-own"]

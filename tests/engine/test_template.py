@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from driftglass.core.conversation import Message
 from driftglass.core.profiles import TemplateSettings
+from driftglass.engine.fetching import fetch
+from driftglass.engine.loading import load_tokenizer
 from driftglass.engine.template import ChatTemplate
 from tests.support import models
 
@@ -111,3 +113,9 @@ def test_a_token_that_only_a_templates_tool_calls_use_is_spare():
     spare = ChatTemplate(tokenizer, TemplateSettings()).spare_token
     assert spare("<think>") == tokenizer.convert_tokens_to_ids("<think>")
     assert spare("<|body|>") is None
+
+
+def test_smollm2s_numbered_lists_are_spelt_as_the_model_writes_them():
+    tokenizer = load_tokenizer(fetch(models.smol()))
+    template = ChatTemplate(tokenizer, TemplateSettings())
+    assert [*map(template.spell, template.encode("Try:\n\n1. Rest"))][2:4] == ["\n\n", "1"]

@@ -9,7 +9,8 @@ from typing import Any
 import structlog
 import torch
 from safetensors import SafetensorError
-from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
+from tokenizers import Tokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig, GPT2Tokenizer
 from transformers.utils.logging import disable_progress_bar
 
 from driftglass.core.profiles import Profile
@@ -88,8 +89,7 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
         read_config(profile), "quantization_config"
     )
     try:
-        tokenizer = AutoTokenizer.from_pretrained(folder)
-        template = ChatTemplate(tokenizer, profile.template)
+        template = ChatTemplate(load_tokenizer(folder), profile.template)
         module = AutoModelForCausalLM.from_pretrained(
             folder,
             dtype=dtype,
@@ -105,6 +105,17 @@ def _load(profile: Profile, dtype: torch.dtype, attention: str) -> tuple[Any, Ch
 
         in_8_bit(module, device, profile.outlier_threshold)
     return module.eval(), template, folder
+
+
+def load_tokenizer(folder: Path) -> Any:
+    """transformers' GPT-2 class drops a checkpoint's own way of splitting text, so it is put back.
+
+    Without it, SmolLM2's numbered lists would be spelt in tokens that the model never writes.
+    """
+    tokenizer, file = AutoTokenizer.from_pretrained(folder), folder / "tokenizer.json"
+    if isinstance(tokenizer, GPT2Tokenizer) and file.exists():
+        tokenizer.backend_tokenizer.pre_tokenizer = Tokenizer.from_file(str(file)).pre_tokenizer
+    return tokenizer
 
 
 def _limit_nf4_kernel(module: Any, gradients: bool) -> None:
