@@ -62,7 +62,7 @@ benchmark-fairness: install redis compiler
 benchmark-inbox: install redis
 	$(BIN)/python -m benchmarks.inbox $(ARGS)
 
-chaos: install redis
+chaos: install redis compiler
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
 check-images: install redis  ## The Dockerfile's steps, with no Docker. It downloads torch again.

@@ -169,6 +169,16 @@ def test_a_task_is_given_up_only_once_it_has_killed_a_worker_alone(gateway, clai
     assert "worker_crashed" in gateway.events(id)[-1][2]
 
 
+def test_tasks_that_are_handed_back_go_before_new_ones_and_the_oldest_first(gateway, claims):
+    taken, new = [gateway.submit() for _ in range(6)], gateway.submit()
+    with ExitStack() as stack:
+        for claim in [stack.enter_context(claims.hold(id)) for id in reversed(taken)]:
+            claims.release(claim)
+    with ExitStack() as stack:
+        again = [stack.enter_context(claims.hold(new)).terms.id for _ in range(7)]
+    assert again == [*taken, new]
+
+
 def test_deltas_share_writes_and_can_be_resumed_from_any_one(gateway, claims, redis):
     id = gateway.submit()
     with claims.hold(id) as claim:

@@ -15,7 +15,7 @@ from httpx_sse import EventSource
 
 from tests.support.cluster import eventually
 
-SECONDS_A_TURN = 180
+SECONDS_A_TURN = 600  # The service's own limit.
 
 
 @dataclass

@@ -82,7 +82,7 @@ class ChatWorker:
                 terms = claim.terms
                 with (
                     bound_contextvars(request_id=terms.request, task=terms.id),
-                    self._quarantine.alone() if terms.suspect else nullcontext(),
+                    self._quarantine.alone(claim.deadline) if terms.suspect else nullcontext(),
                 ):
                     # The suspect before it may have stopped the engine, which is not its doing.
                     if terms.suspect and self._engine.alive:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Condition, Lock
+from threading import Condition
 
 
 class Quarantine:
     def __init__(self) -> None:
-        self._changed, self._one_at_a_time = Condition(), Lock()
-        self._inside = self._suspects = 0
+        self._changed = Condition()
+        self._inside = 0
+        self._waiting: list[float] = []
+        self._occupied = False
 
     @contextmanager
     def together(self) -> Iterator[None]:
         """Run beside other tasks, after waiting until there is no suspect."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._suspects)
+            self._changed.wait_for(lambda: not (self._waiting or self._occupied))
             self._inside += 1
         try:
             yield
@@ -24,16 +26,22 @@ class Quarantine:
                 self._changed.notify_all()
 
     @contextmanager
-    def alone(self) -> Iterator[None]:
-        """Run as a suspect, once the ordinary tasks have left. Enter it from within `together`."""
+    def alone(self, deadline: float) -> Iterator[None]:
+        """Run as a suspect, once the ordinary tasks have left. Enter it from within `together`.
+
+        The suspect with the earliest deadline goes first.
+        """
         with self._changed:
-            self._suspects += 1
+            self._waiting.append(deadline)
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self._inside == self._suspects)
+            self._changed.wait_for(
+                lambda: self._inside == len(self._waiting) and deadline == min(self._waiting)
+            )
+            self._waiting.remove(deadline)
+            self._occupied = True
         try:
-            with self._one_at_a_time:
-                yield
+            yield
         finally:
             with self._changed:
-                self._suspects -= 1
+                self._occupied = False
                 self._changed.notify_all()

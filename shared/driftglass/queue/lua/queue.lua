@@ -3,6 +3,7 @@
 
 local OVERDUE = 2  -- Until a task has waited this long, it is kept for the worker that was notified.
 local GREED = 4    -- A lane may hold this many places for each that is left free.
+local HEAD_START = 86400  -- A task that is handed back goes before all new ones, the oldest first.
 
 local function get(id, field) return redis.call('HGET', task_key(id), field) end
 
@@ -20,14 +21,15 @@ local function refusal(profile, lane, places)
   if held(own) >= math.max(1, GREED * (free - 1)) then return 'greedy' end
 end
 
-local function enqueue(id, since)
+local function enqueue(id, handed_back)
   local profile, lane = place_of(id)
   redis.call('HSET', task_key(id), 'state', 'queued')
   for _, key in ipairs({due_key(), unpack(open_keys(profile, lane))}) do
     redis.call('ZADD', key, get(id, 'deadline'), id)
   end
+  local since = get(id, 'queued_at') - (handed_back and HEAD_START or 0)
   redis.call('ZADD', waiting_key(profile, lane), since, id)
-  redis.call('ZADD', lanes_key(profile), since == 0 and 'CH' or 'NX', 0, lane)
+  redis.call('ZADD', lanes_key(profile), handed_back and 'CH' or 'NX', 0, lane)
   redis.call('SADD', profiles_key(), profile)
 end
 

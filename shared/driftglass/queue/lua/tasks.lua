@@ -60,7 +60,7 @@ end
 local function requeue(id, cause)
   count('takeovers', get(id, 'profile'), cause)
   redis.call('HDEL', task_key(id), 'fence', 'alone')
-  enqueue(id, 0)
+  enqueue(id, true)
 end
 
 local function lose_worker(id, crashed)
@@ -77,7 +77,7 @@ local function submit(id, spec, terms, payers)
   redis.call('HSET', task_key(id), 'spec', spec, 'profile', terms.profile, 'owner', terms.owner,
     'lane', terms.lane, 'request', terms.request, 'queued_at', now, 'deadline', now + terms.timeout)
   redis.call('EXPIRE', task_key(id), math.ceil(terms.timeout) + KEEP_EVENTS)
-  enqueue(id, now)
+  enqueue(id)
   return {'new', id}
 end
 
