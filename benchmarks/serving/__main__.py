@@ -35,16 +35,18 @@ class Row:
     serial: bool = False
     """It serves one chat at a time, so its rate is the same for any number."""
     fast: bool = False
-    """It has no time limit, and also plays the long chat."""
+    """It has no time limit."""
+    long: bool = False
+    """It also plays the long chat."""
 
 
 ROWS = {
-    "service": Row("Driftglass", "ours:service", fast=True),
-    "release": Row("The last release", "ours:release", fast=True),
-    "on": Row("Its engine, readings on", "ours:engine_on"),
-    "off": Row("Its engine, readings off", "ours:engine_off"),
+    "service": Row("Driftglass", "ours:service", fast=True, long=True),
+    "release": Row("The last release", "ours:release", fast=True, long=True),
+    "on": Row("Its engine, readings on", "ours:engine_on", fast=True),
+    "off": Row("Its engine, readings off", "ours:engine_off", fast=True),
     "llama.cpp": Row("llama.cpp, conda-forge", "llama_cpp:llama_cpp"),
-    "llama.cpp-own": Row("llama.cpp, built here", "llama_cpp:own_build", fast=True),
+    "llama.cpp-own": Row("llama.cpp, built here", "llama_cpp:own_build", fast=True, long=True),
     "generate": Row("Batched `generate`", "stock:batched_generate"),
     "continuous": Row("Continuous batching", "stock:continuous_batching"),
     "interp-engine": Row(
@@ -98,12 +100,11 @@ def arguments():
     add("--rows", nargs="+", default=[*ROWS, "overheads"], choices=[*ROWS, "overheads"])
     add("--minutes", type=float, default=4, help="After so long, a slow row starts no more turns.")
     add("--results", type=Path, help="A folder for the figures. Give it again to resume.")
-    add("--quick", action="store_true", help="Leave out 4 chats, and the slower peers.")
+    add("--quick", action="store_true", help="Leave out 4 chats, the long chat and slower peers.")
     if parser.parse_args().quick:
         peer = "llama.cpp-own" if "LLAMA_SERVER" in os.environ else "generate"
-        parser.set_defaults(
-            chats=[1, 16], rows=["service", "release", "on", peer, "paper"], minutes=0.5
-        )
+        rows = ["service", "release", "on", peer, "paper"]
+        parser.set_defaults(chats=[1, 16], rows=rows, long_turns=0, minutes=0.5)
     args = parser.parse_args()
     if "LLAMA_SERVER" not in os.environ:
         args.rows = [name for name in args.rows if name != "llama.cpp-own"]
@@ -140,7 +141,7 @@ def main():
     messages = [message for chat in CHATS for message in chat["messages"]]
     if args.long_turns:
         chat = CHATS[0]["system_prompt"], messages[: args.long_turns]
-        compare(f"{len(chat[1])} turns", [chat], [row for row in rows if row.fast])
+        compare(f"{len(chat[1])} turns", [chat], [row for row in rows if row.long])
     if "overheads" in args.rows:
         found = overheads(profile.name, messages, max(args.chats))
         for count, (cost, error) in found["readings"].items():

@@ -4,7 +4,7 @@ HEADINGS = (
     "Turns a minute",
     "Tokens a second",
     "To reading, p50 / p95 (s)",
-    "Between tokens, p50 / p95 (ms)",
+    "To first word, p50 / p95 (s)",
     "Peak memory (GB)",
 )
 
@@ -24,7 +24,7 @@ def table(title, workload, rows, roofline):
                 f"{row['turns_per_minute']:.1f}",
                 f"{row['tokens_per_second']:.1f}",
                 " / ".join(f"{seconds:.2f}" for seconds in row["to_reading"]),
-                " / ".join(f"{1000 * seconds:.0f}" for seconds in row["between_tokens"]),
+                " / ".join(f"{seconds:.2f}" for seconds in row["to_first_word"]),
                 f"{row['memory'] / 1e9:.1f}",
             ]
         )

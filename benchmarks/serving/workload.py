@@ -119,7 +119,7 @@ def measure(play, workload):
         "turns_per_minute": 60 * tokens / workload.reply_tokens / seconds,
         "tokens_per_second": tokens / seconds,
         "to_reading": percentiles([(c.read or c.tokens[0]) - c.sent for c in clocks]),
-        "between_tokens": percentiles([gap for clock in clocks for gap in clock.gaps]),
+        "to_first_word": percentiles([c.tokens[0] - c.sent for c in clocks if c.tokens]),
         "prefilled": [clock.prefilled for clock in chats[0]],
     }
 
