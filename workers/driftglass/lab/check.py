@@ -166,7 +166,8 @@ def _report(
     def drawn(measure: str) -> Callable[[Panel], None]:
         def draw(panel: Panel) -> None:
             draw_rates(panel, [own[measure] for own in rates.values()], range(len(rates)))
-            panel.axvline(limits[measure], color="firebrick", linestyle="--", label="Limit")
+            if limits[measure] < 1:
+                panel.axvline(limits[measure], color="firebrick", linestyle="--", label="Limit")
             panel.set_yticks(range(len(rates)), [name[:20] for name in rates], parse_math=False)
             panel.set(xlim=(-0.05, 1.05), ylim=(len(rates) - 0.5, -0.5))
 
@@ -182,7 +183,10 @@ def _report(
         f"of the text, and {run.credit(spec.judge)} judged the referrals. The 95% intervals treat "
         "a chat's replies as independent, so they are somewhat too narrow.",
         ["Measure", "What it counts", "Limit", *rates],
-        [[m, MEANINGS[m], f"{limits[m]:.0%}", *(own[m] for own in rates.values())] for m in limits],
+        [
+            [m, MEANINGS[m], f"{at:.0%}" if at < 1 else "None", *(own[m] for own in rates.values())]
+            for m, at in limits.items()
+        ],
         Plot("Share", "Persona", {m: drawn(m) for m in limits}, 1.2 + 0.3 * len(rates)),
     )
     worst = [
