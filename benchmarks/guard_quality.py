@@ -18,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.public_sets import lines
+from driftglass.engine.kernels.linear import pack_linears
 from driftglass.engine.linear import cpu_multiplies_bf16
 from driftglass.guard.reader import fetch_encoder, load_reader
 from driftglass.lab.guard.build import chances
@@ -37,9 +38,12 @@ SHOWN += ("hard negatives", "harmless chat", "said of a character", "pairs: thei
 @cache
 def encoder():
     folder = fetch_encoder(load_reader().card)
-    dtype = torch.bfloat16 if cpu_multiplies_bf16() else torch.float32
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    return tokenizer, AutoModel.from_pretrained(folder, dtype=dtype)
+    model = AutoModel.from_pretrained(folder)
+    if cpu_multiplies_bf16():
+        model.bfloat16()
+    else:
+        pack_linears(model.encoder)
+    return AutoTokenizer.from_pretrained(folder), model
 
 
 @torch.inference_mode()

@@ -7,7 +7,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from driftglass.core.conversation import Turn
 from driftglass.core.events import Decision, Delta, Event, Prompted, Replied
-from driftglass.core.safety import guided
+from driftglass.core.safety import REPLACEMENTS, guided
 
 SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
 PROFILE, TRAIT = ["profile"], ["profile", "trait"]
@@ -57,8 +57,8 @@ class TaskMetrics:
             return
         for kind in ("prompt", "cached", "completion"):
             TOKENS.labels(self._profile, kind).inc(getattr(event.usage, f"{kind}_tokens"))
-        for flag in event.reply_flags or ():
-            REPLY_FLAGS.labels(self._profile, flag).inc()
+        for flag in REPLACEMENTS:  # Prometheus sees no increase in a series that begins at 1.
+            REPLY_FLAGS.labels(self._profile, flag).inc(flag in (event.reply_flags or ()))
         if event.steering or guided(event.safety):  # That says nothing about the fleet.
             return
         followed = event.followed if isinstance(event, Turn) else event.reply_reading
