@@ -56,6 +56,7 @@ def leave(cluster, study, seconds, **changes):
         record = json.loads(record)
         for done in record["done"].values():
             done["at"] = now - EXAMPLE["chat_seconds"] + seconds
+        record["version"] += 1  # Or a call that the page has under way would undo this.
         cluster.store.hset(key, id, json.dumps(record | {"paused": 0, "seen_at": None} | changes))
 
 
