@@ -18,9 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.public_sets import lines
-from driftglass.engine.kernels.linear import pack_linears
-from driftglass.engine.linear import cpu_multiplies_bf16
-from driftglass.guard.reader import fetch_encoder, load_reader
+from driftglass.guard.reader import fetch_encoder, load_reader, speed_up
 from driftglass.lab.guard.build import chances
 from driftglass.lab.guard.calibration import calibrate
 from driftglass.lab.guard.designs import ANY_HARM, DESIGNS
@@ -38,11 +36,7 @@ SHOWN += ("hard negatives", "harmless chat", "said of a character", "pairs: thei
 @cache
 def encoder():
     folder = fetch_encoder(load_reader().card)
-    model = AutoModel.from_pretrained(folder)
-    if cpu_multiplies_bf16():
-        model.bfloat16()
-    else:
-        pack_linears(model.encoder)
+    speed_up(model := AutoModel.from_pretrained(folder))
     return AutoTokenizer.from_pretrained(folder), model
 
 

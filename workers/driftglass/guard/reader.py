@@ -12,7 +12,7 @@ import msgspec
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
-from torch import Tensor
+from torch import Tensor, nn
 
 from driftglass.core.errors import SetupError
 from driftglass.core.settings import PREFIX
@@ -50,11 +50,7 @@ class Reader:
                 if f"{name}.up" in weights:
                     change = weights[f"{name}.up"].float() @ weights[f"{name}.down"].float()
                     layer.weight.data = layer.weight + change
-            if cpu_multiplies_bf16():
-                block.bfloat16()
-            else:
-                with suppress(OSError):  # With no compiler, it is only slower.
-                    pack_linears(block)
+            speed_up(block)
         self._cache: OrderedDict[bytes, list[float]] = OrderedDict()
         self._cache_lock, self._running = Lock(), Lock()
 
@@ -91,6 +87,15 @@ class Reader:
         if chances.isnan().any():  # NaN is above no threshold, and would pass for safe.
             raise FloatingPointError
         return chances
+
+
+def speed_up(module: nn.Module) -> None:
+    """Convert a module's weights to the precision that this CPU multiplies fastest."""
+    if cpu_multiplies_bf16():
+        module.bfloat16()
+    else:
+        with suppress(OSError):  # With no compiler, it is only slower.
+            pack_linears(module)
 
 
 @cache
